@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export NO_MKDOCS_2_WARNING := 1
+
+.PHONY: serve build test lint setup lock
+
+serve: setup
+	$(BIN)/mkdocs serve --livereload $(ARGS)
+
+build: setup
+	$(BIN)/mkdocs build --strict
+
+test: setup
+	$(BIN)/pytest $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npm run --silent lint
+
+setup: .venv/.installed node_modules/.installed
+
+.venv/.installed: requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "covguide needs Python 3.11 or newer")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps --requirement requirements.lock
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --ignore-scripts --loglevel=error
+	touch $@
+
+# Run this after editing the dependencies in pyproject.toml. ARGS=--upgrade takes the newest.
+lock:
+	$(BIN)/uv pip compile --quiet pyproject.toml --group site --group test --group dev \
+		--universal --python-version 3.11 --fork-strategy fewest --no-header --no-annotate \
+		--output-file requirements.lock $(ARGS)

@@ -1,0 +1,76 @@
+site_name: covguide
+site_description: >-
+  Covariance, correlation, the multivariate Gaussian and Mahalanobis distance,
+  taught with code that runs and numbers that are checked.
+copyright: Text and code are under the MIT licence.
+
+nav:
+  - Home: index.md
+  - Lesson:
+      - 1. Covariance: lesson/deviations.md
+      - 2. Correlation is a cosine: lesson/cosine.md
+      - 3. The covariance matrix: lesson/covariance-matrix.md
+      - 4. Rank correlation: lesson/rank-correlation.md
+      - 5. Zero correlation: lesson/zero-correlation.md
+      - 6. Simpson’s paradox: lesson/simpsons-paradox.md
+      - 7. Gaussian ellipses: lesson/gaussian-ellipses.md
+      - 8. Mahalanobis distance: lesson/mahalanobis.md
+      - Recap: lesson/recap.md
+
+theme:
+  name: material
+  custom_dir: theme/templates
+  font: false  # ours are bundled; Material's come from a third party
+  favicon: assets/logo.svg
+  features:
+    - navigation.footer
+    - navigation.tabs
+    - search.highlight
+    - toc.follow
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-night, name: Switch to dark mode }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: { icon: material/white-balance-sunny, name: Switch to light mode }
+
+extra:
+  generator: false
+extra_css: [assets/site.css]
+extra_javascript:
+  - { path: assets/site.js, type: module }
+
+plugins:
+  search: {}
+  mkdocs-jupyter:
+    include: ["labs/*.md"]
+    execute: true
+    allow_errors: false
+    cache: false  # its key leaves out the package
+
+hooks: [sitekit/hooks.py]
+watch: [covguide, sitekit, theme]
+
+markdown_extensions:
+  attr_list: {}
+  def_list: {}
+  md_in_html: {}
+  smarty: { smart_dashes: false, smart_ellipses: false }
+  tables: {}
+  toc: { permalink: true, permalink_title: Link to this section, toc_depth: 2 }
+  pymdownx.arithmatex: { generic: true }
+  pymdownx.details: {}
+  pymdownx.highlight: { pygments_lang_class: true }
+  pymdownx.superfences: {}
+  sitekit.extension: {}
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn

@@ -1,0 +1,77 @@
+"""The site's Markdown extension: it drops bindings, lays out figures and typesets maths."""
+
+import html
+import re
+from copy import deepcopy
+from xml.etree.ElementTree import Element, SubElement
+
+from markdown import Extension, Markdown
+from markdown.postprocessors import Postprocessor
+from markdown.preprocessors import Preprocessor
+from markdown.treeprocessors import Treeprocessor
+from markdown.util import HTML_PLACEHOLDER_RE
+
+from sitekit.maths import typeset
+from sitekit.numerals import CODE_OR_COMMENT
+
+
+def without_comments(text: str) -> str:
+    return CODE_OR_COMMENT.sub(lambda match: match[0] if match["code"] else "", text)
+
+
+class _DropComments(Preprocessor):
+    def run(self, lines: list[str]) -> list[str]:
+        return without_comments("\n".join(lines)).split("\n")
+
+
+class _LayOutFigures(Treeprocessor):
+    """A block, then a paragraph that opens with an image, become picture, caption, folded code."""
+
+    def run(self, root: Element) -> None:
+        for parent in list(root.iter()):
+            for code, paragraph in zip(list(parent), list(parent)[1:], strict=False):
+                follows_block = HTML_PLACEHOLDER_RE.fullmatch(code.text or "")
+                opens_with_image = not paragraph.text and paragraph.find("*[1]") is not None
+                if follows_block and opens_with_image and paragraph[0].tag == "img":
+                    self._lay_out(parent, code, paragraph)
+
+    def _lay_out(self, parent: Element, code: Element, figure: Element) -> None:
+        image, *rest = figure
+        figure.clear()
+        figure.tag = "figure"
+        caption = Element("figcaption")
+        caption.text, image.tail = image.tail, None
+        caption.extend(rest)
+        for scheme in ("light", "dark"):
+            twin = deepcopy(image)
+            twin.set("src", image.attrib["src"].removesuffix(".svg") + f"-{scheme}.svg")
+            twin.set("class", f"only-{scheme}")
+            twin.set("loading", "lazy")  # so the hidden twin is never fetched
+            figure.append(twin)
+        figure.append(caption)
+        if "show-code" not in image.get("class", ""):
+            parent.remove(code)
+            fold = Element("details", {"class": "figure-code", "data-search-exclude": ""})
+            SubElement(fold, "summary").text = "Code for this figure"
+            fold.append(code)
+            parent.insert(list(parent).index(figure) + 1, fold)
+
+
+class _Typeset(Postprocessor):
+    _FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.S)
+
+    def run(self, text: str) -> str:
+        return self._FORMULA.sub(
+            lambda m: typeset(html.unescape(m[2]), display=m[1] == "div"), text
+        )
+
+
+class SiteExtension(Extension):
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.preprocessors.register(_DropComments(md), "bindings", 22)  # after fences, before HTML
+        md.treeprocessors.register(_LayOutFigures(md), "figures", 7)  # after attribute lists
+        md.postprocessors.register(_Typeset(md), "katex", 1)
+
+
+def makeExtension() -> SiteExtension:
+    return SiteExtension()

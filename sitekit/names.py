@@ -1,0 +1,32 @@
+"""Which global names a piece of code reads and which it defines."""
+
+import dis
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from types import CodeType
+
+
+@dataclass(frozen=True)
+class Names:
+    reads: frozenset[str]  # before the code has defined them itself
+    defines: frozenset[str]
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
+
+
+@cache
+def names(code: str) -> Names:
+    reads: set[str] = set()
+    defines: set[str] = set()
+    for step in _instructions(compile(code, "<block>", "exec")):
+        if step.opname in {"LOAD_NAME", "LOAD_GLOBAL"} and step.argval not in defines:
+            reads.add(step.argval)
+        elif step.opname in {"STORE_NAME", "STORE_GLOBAL"}:
+            defines.add(step.argval)
+    return Names(frozenset(reads), frozenset(defines))

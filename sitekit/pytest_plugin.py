@@ -1,0 +1,105 @@
+"""Make each page, and each module's docstrings, a file of tests for pytest."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from sitekit import bindings, checks, snippets
+from sitekit.bindings import Claim
+from sitekit.source import Block, PageError, Source, docstrings
+
+_TALLY = pytest.StashKey[Counter[str]]()
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.stash[_TALLY] = Counter()
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix == ".md":
+        return PageFile.from_parent(parent, path=file_path)
+    if file_path.suffix == ".py" and file_path.parent.name == "covguide":
+        return DocstringFile.from_parent(parent, path=file_path)
+    return None
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    if tally := +terminalreporter.config.stash[_TALLY]:
+        terminalreporter.write_line("; ".join(f"{what}: {n}" for what, n in tally.items()))
+
+
+class PageFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Collector]:
+        source = Source(self.nodeid or self.name, self.path.read_text(encoding="utf-8"))
+        yield Text.from_parent(self, name="page", source=source, is_page=True)
+
+
+class DocstringFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Collector]:
+        for source in docstrings(self.nodeid, self.path.read_text(encoding="utf-8")):
+            if any(sign in source.text for sign in (">>>", "```", "~~~")):
+                name = f"docstring-{source.first_line}"
+                yield Text.from_parent(self, name=name, source=source, is_page=False)
+
+
+class Text(pytest.Collector):
+    """A page or a docstring, whose steps share a namespace."""
+
+    def __init__(self, *, source: Source, is_page: bool, **node: Any) -> None:
+        super().__init__(**node)
+        self.source, self.is_page = source, is_page
+
+    def collect(self) -> Iterator[pytest.Item]:
+        yield Check.from_parent(self, name="source", step=None)
+        # If the page cannot be read this far, the check of its source says why.
+        with suppress(PageError, SyntaxError, ValueError):
+            for step in checks.steps(self.source):
+                kind = "block" if isinstance(step, Block) else "number"
+                name = f"{kind}-{self.source.line(step.start)}"
+                yield Check.from_parent(self, name=name, step=step)
+
+    def setup(self) -> None:
+        self._stack = ExitStack()
+        self.namespace = self._stack.enter_context(snippets.session())
+
+    def teardown(self) -> None:
+        self._stack.close()
+
+
+class Check(pytest.Item):
+    parent: Text
+
+    def __init__(self, *, step: Block | Claim | None, **node: Any) -> None:
+        super().__init__(**node)
+        self.step = step
+
+    def runtest(self) -> None:
+        source, namespace, tally = (
+            self.parent.source,
+            self.parent.namespace,
+            self.config.stash[_TALLY],
+        )
+        if isinstance(self.step, Block):
+            drawing = snippets.run(source, self.step, namespace)
+            tally.update({"blocks run": 1, "figures drawn": int(drawing is not None)})
+        elif isinstance(self.step, Claim):
+            tally["numbers bound"] += bindings.check(source, self.step, namespace)
+        else:
+            check = checks.faults if self.parent.is_page else snippets.faults
+            if faults := list(check(source)):
+                raise PageError("\n".join(map(str, faults)))
+            marks = sum(not claim.is_binding for claim in bindings.claims(source))
+            tally.update({"pages": int(self.parent.is_page), "numbers not computed": marks})
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, PageError):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        source = self.parent.source
+        return self.path, source.line(self.step.start if self.step else 0) - 1, self.name

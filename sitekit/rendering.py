@@ -1,0 +1,49 @@
+"""Render a page as the site does, and look for what its source hides from the other checks."""
+
+import re
+from collections.abc import Iterator
+
+import yaml
+from bs4 import BeautifulSoup
+from markdown import Markdown
+
+from sitekit import ROOT
+from sitekit.maths import MathsError
+from sitekit.source import PageError, Source
+
+
+def render(text: str) -> BeautifulSoup:
+    config = yaml.safe_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
+    extensions = config["markdown_extensions"]
+    markdown = Markdown(extensions=list(extensions), extension_configs=extensions)
+    return BeautifulSoup(markdown.convert(text), "html.parser")
+
+
+def faults(source: Source) -> Iterator[PageError]:
+    def near(text: str) -> int:
+        first_line = re.sub(r"<.*", "", text.strip().partition("\n")[0])
+        return source.line(max(source.text.find(first_line[:30]), 0))
+
+    try:
+        page = render(source.text)
+    except MathsError as error:
+        yield source.fault(near(error.tex), str(error))
+        return
+
+    shown = [pre.get_text().strip() for pre in page.select("pre")]
+    for block in source.blocks:
+        if block.text.strip() in shown:
+            shown.remove(block.text.strip())
+        else:
+            yield source.fault(block.line, "this fence does not come out as a block of code")
+    for text in shown:
+        yield source.fault(near(text), "this block of code has no fence, so it never runs")
+
+    if len(page.select("figure")) != sum(bool(block.figure) for block in source.blocks):
+        yield source.fault(1, "a figure needs a blank line before its block and before its image")
+    for heading in page.select(":is(h1, h2, h3, h4):has(cg-maths)"):
+        yield source.fault(near(next(heading.strings)), "keep typeset maths out of headings")
+    for element in page.select("pre, code, cg-maths"):
+        element.extract()
+    for stray in page.find_all(string=re.compile(r"\$")):
+        yield source.fault(near(str(stray)), "a $ here opens no formula")

@@ -1,0 +1,3 @@
+import { mendAccessibility } from "./accessibility.js";
+
+mendAccessibility();
