@@ -1,0 +1,187 @@
+"""What a relation looks like once a third thing is held fixed."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from covguide.display import Result
+from covguide.inputs import (
+    Column,
+    Data,
+    Missing,
+    as_numbers,
+    find,
+    index_of,
+    join,
+    read_column,
+    read_table,
+    split,
+)
+from covguide.moments import in_units, scatter
+from covguide.spectrum import SINGULAR, SingularCovarianceError, Spectrum
+from covguide.table import Floats, Names, Table
+
+
+def partial_correlation(x: Column, y: Column, *, given: Data, missing: Missing = "raise") -> float:
+    """The correlation that is left when the linear effect of other columns is removed.
+
+    r(x, y given z) = (r(x, y) − r(x, z) r(y, z)) / √((1 − r(x, z)²)(1 − r(y, z)²))
+
+    It is Pearson's r between the residuals of x and of y, each regressed on `given`, which is
+    one column of numbers or a table of them. To hold groups fixed, give a column of zeros and
+    ones for each group but one.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> hours, scores, sleep = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5], [6, 7, 9, 7, 8]
+    >>> round(cg.partial_correlation(hours, scores, given=sleep), 3)
+    0.75
+
+    ```
+    """
+    pieces = [read_column(x, "x"), read_column(y, "y"), *read_table(given, prefix="given column")]
+    table = join(pieces, missing)
+    table.require_rows(table.p)
+    r = scatter(table).correlation_matrix()
+    explained = Spectrum(r[2:, 2:], table.labels[2:]).inverse_root @ r[2:, :2]
+    left = r[:2, :2] - explained.T @ explained
+    for j in (0, 1):
+        if left[j, j] <= SINGULAR:
+            raise SingularCovarianceError(
+                f"{table.labels[j]} is a linear function of what is given, so none of it is left "
+                "to correlate. Give fewer columns."
+            )
+    return float(np.clip(left[0, 1] / math.sqrt(left[0, 0] * left[1, 1]), -1, 1)) + 0.0
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SimpsonRates(Result):
+    """What `simpson_rates` returns.
+
+    Attributes:
+        within: The success rates, groups × 2 treatments.
+        pooled: Each treatment's rate when the groups are ignored.
+        adjusted: Each treatment's rate had both been given the same mix of groups.
+        reverses: Whether every group favours the treatment that trails when pooled.
+    """
+
+    within: Floats
+    pooled: Floats
+    adjusted: Floats
+    reverses: bool
+
+
+def simpson_rates(successes: Data, trials: Data) -> SimpsonRates:
+    """Compare two treatments within groups and pooled, to look for Simpson's paradox.
+
+    pooled = ∑ successes / ∑ trials, and adjusted = ∑ (group's share of all trials) · (its rate)
+
+    Both tables have a row per group and a column per treatment. Whether to believe the pooled
+    or the adjusted rates is a question about causes, which the counts cannot answer.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> cg.simpson_rates([[9, 80], [30, 2]], [[10, 100], [100, 10]])
+    SimpsonRates(
+        within=[[0.9, 0.8], [0.3, 0.2]],
+        pooled=[0.3545, 0.7455],
+        adjusted=[0.6, 0.5],
+        reverses=True,
+    )
+
+    ```
+    """
+    won, tried = _counts(successes, trials)
+    within = won / tried
+    pooled = won.sum(axis=0) / tried.sum(axis=0)
+    adjusted = np.average(within, axis=0, weights=tried.sum(axis=1))
+    reverses = _opposed(within[:, 0] - within[:, 1], pooled[0] - pooled[1])
+    return SimpsonRates(within, pooled, adjusted, reverses)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SimpsonSlopes(Result):
+    """What `simpson_slopes` returns.
+
+    Attributes:
+        groups: The labels of the groups, sorted.
+        within: The slope in each group, in that order.
+        pooled: The slope when the groups are ignored.
+        adjusted: The mean of the groups' slopes, weighted by their numbers of rows.
+        reverses: Whether every group slopes against the pooled line.
+    """
+
+    groups: Names
+    within: Floats
+    pooled: float
+    adjusted: float
+    reverses: bool
+
+
+def simpson_slopes(
+    x: Column, y: Column, *, by: Column, missing: Missing = "raise"
+) -> SimpsonSlopes:
+    """Compare the slope of y on x within groups and pooled, to look for Simpson's paradox.
+
+    slope = cov(x, y) / var(x)
+
+    `by` gives each row's group, as text, numbers or categories. A slope is the change in y
+    for one unit of x, along the least-squares line.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> cg.simpson_slopes([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], by=["a", "a", "a", "b", "b"])
+    SimpsonSlopes(
+        groups=('a', 'b'),
+        within=[1.5, 1.0],
+        pooled=0.6,
+        adjusted=1.3,
+        reverses=False,
+    )
+
+    ```
+    """
+    table, groups = split([read_column(x, "x"), read_column(y, "y")], by, missing)
+    table.require_rows(2)
+    pooled = _slope(table, "")
+    within = np.array([_slope(rows, f" in group {group!r}") for group, rows in groups.items()])
+    adjusted = float(np.average(within, weights=[rows.n for rows in groups.values()]))
+    return SimpsonSlopes(tuple(groups), within, pooled, adjusted, _opposed(within, pooled))
+
+
+def _slope(table: Table, place: str) -> float:
+    if table.n < 2 or (sums := scatter(table)).matrix[0, 0] == 0:
+        raise ValueError(
+            f"{table.labels[0]} is constant{place}, so there is no slope. "
+            "Use rows in which it varies."
+        )
+    slope = sums.matrix[0, 1] / sums.matrix[0, 0]
+    return float(in_units(slope, sums.exponents[1] - sums.exponents[0], "The slope"))
+
+
+def _opposed(within: Floats, pooled: float) -> bool:
+    return bool((np.sign(within) * np.sign(pooled) < 0).all())
+
+
+def _counts(successes: Data, trials: Data) -> tuple[Floats, Floats]:
+    """The two tables as arrays, checked against each other."""
+    won, names = as_numbers(successes, "successes")
+    tried, trial_names = as_numbers(trials, "trials")
+    if won.shape != tried.shape or won.shape[1] != 2 or not len(won):
+        raise ValueError(
+            "successes and trials must each have a row per group and 2 columns, "
+            f"but their shapes are {won.shape} and {tried.shape}."
+        )
+    if names and trial_names:
+        tried = tried[:, [trial_names.index(name) for name in find(names, trial_names, "trials")]]
+    index, trial_index = index_of(successes), index_of(trials)
+    if index is not None and trial_index is not None and not index.equals(trial_index):
+        raise ValueError("successes and trials have different indexes. Align their groups.")
+    if (wrong := (tried <= 0) | (won < 0) | (won > tried)).any():
+        i, j = np.argwhere(wrong)[0]
+        raise ValueError(
+            f"Row {i}, column {j} has {won[i, j]:g} successes in {tried[i, j]:g} trials. "
+            "Each cell needs some trials, and from none to that many successes."
+        )
+    return won, tried

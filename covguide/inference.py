@@ -1,0 +1,129 @@
+"""How far to trust a correlation."""
+
+import math
+from dataclasses import dataclass
+from itertools import chain, combinations, permutations
+
+import numpy as np
+
+from covguide.display import Result
+from covguide.inputs import Column, Missing, as_columns, require_choice, require_share
+from covguide.matrices import METHODS, Method, correlations
+from covguide.ranking import ranked
+from covguide.table import Floats
+
+MOST_EXACT_ROWS = 9
+
+
+@dataclass(frozen=True, repr=False)
+class CorrelationTest(Result):
+    """What `correlation_test` returns.
+
+    Attributes:
+        value: The correlation in the sample.
+        interval: The confidence interval for the correlation in the population.
+        p_value: How often unrelated columns would give a value at least this far from zero.
+        n: The number of rows used.
+    """
+
+    value: float
+    interval: tuple[float, float]
+    p_value: float
+    n: int
+
+
+def correlation_test(
+    x: Column,
+    y: Column,
+    *,
+    method: Method = "pearson",
+    level: float = 0.95,
+    missing: Missing = "raise",
+) -> CorrelationTest:
+    """A correlation, with its confidence interval and two-sided p-value.
+
+    interval = tanh(artanh(r) ± z · s), where z is the normal quantile for `level`
+
+    | `method` | s² | p-value |
+    |---|---|---|
+    | `"pearson"` | 1 / (n − 3), after Fisher | Student's t |
+    | `"spearman"` | (1 + r²/2) / (n − 3), after Bonett and Wright | exact, or Student's t |
+    | `"kendall"` | 0.437 / (n − 4), after Fieller, Hartley and Pearson | exact, or SciPy's |
+
+    Rows must be independent, and Pearson's test supposes that they are Gaussian. The rank
+    tests are exact up to 9 rows, ties or not, because they try every order of y. Where s is
+    undefined the interval is all of [−1, 1]. Ranks in perfect order would give an interval of
+    no width, so its inner end is taken as if two neighbours were swapped.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> cg.correlation_test([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
+    CorrelationTest(value=0.7746, interval=(-0.3401, 0.9842), p_value=0.124, n=5)
+
+    ```
+    """
+    require_choice("method", method, METHODS)
+    require_share("level", level)
+    table = as_columns(missing, ordinal=method != "pearson", x=x, y=y)
+    table.require_rows(3)
+    table = table if method == "pearson" else ranked(table)
+    r, n = float(correlations(table, method)[0, 1]), table.n
+    if method == "pearson":
+        p_value = _student_p(r, n)
+    else:
+        x, y = table.columns
+        p_value = _rank_p(x, y, r, method)
+    return CorrelationTest(r, _interval(r, n, method, level), p_value, n)
+
+
+def _interval(r: float, n: int, method: Method, level: float) -> tuple[float, float]:
+    from scipy.special import ndtri
+
+    spread, rows, one_swap = {
+        "pearson": (1, n - 3, 0),
+        "spearman": (1 + r**2 / 2, n - 3, 12 / (n**3 - n)),
+        "kendall": (0.437, n - 4, 4 / (n**2 - n)),
+    }[method]
+    if rows <= 0:
+        return -1.0, 1.0
+    # This is tanh(artanh(r) ± z·s) by the addition formula, which needs no infinity at r = ±1.
+    t = math.tanh(-ndtri((1 - level) / 2) * math.sqrt(spread / rows))
+    low = 1 - one_swap if r == 1 else r
+    high = one_swap - 1 if r == -1 else r
+    return (low - t) / (1 - low * t), (high + t) / (1 + high * t)
+
+
+def _student_p(r: float, n: int) -> float:
+    from scipy.special import stdtr
+
+    t = abs(r) * math.sqrt((n - 2) / ((1 - r) * (1 + r))) if abs(r) < 1 else math.inf
+    return float(2 * stdtr(n - 2, -t))
+
+
+def _rank_p(x: Floats, y: Floats, r: float, method: Method) -> float:
+    n = len(x)
+    if n <= MOST_EXACT_ROWS:
+        return _permutation_p(x, y, method)
+    if method == "kendall":
+        from scipy.stats import kendalltau
+
+        return float(kendalltau(x, y).pvalue)
+    # No order of y is rarer than 1 in n!, whatever the approximation says.
+    return max(_student_p(r, n), 2 * math.exp(-math.lgamma(n + 1)))
+
+
+def _permutation_p(x: Floats, y: Floats, method: Method) -> float:
+    """The share of all orders of y that are as extreme as the first, which is the real one."""
+    n = len(x)
+    orders = np.fromiter(chain.from_iterable(permutations(range(n))), np.int8).reshape(-1, n)
+    shuffled = y[orders.T]
+    # Shuffling leaves each denominator alone, and the numerators are exact in floating point.
+    if method == "spearman":
+        numerators = (x - x.mean()) @ shuffled
+    else:
+        numerators = sum(
+            np.sign(x[i] - x[j]) * np.sign(shuffled[i] - shuffled[j])
+            for i, j in combinations(range(n), 2)
+        )
+    sizes = np.abs(numerators)
+    return float(np.mean(sizes >= sizes[0]))

@@ -1,0 +1,130 @@
+"""Every pair of columns at once, and the spread that this gives in each direction."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from covguide.display import Result
+from covguide.inputs import Column, Data, Missing, as_table, as_vector, require_choice
+from covguide.moments import scatter
+from covguide.ranking import ranked, tau_matrix
+from covguide.spectrum import as_covariance
+from covguide.table import Floats, Table
+
+Method = Literal["pearson", "spearman", "kendall"]
+METHODS = get_args(Method)
+
+
+def covariance_matrix(data: Data, *, ddof: int = 1, missing: Missing = "raise") -> Any:
+    """The covariance of every column with every other.
+
+    Σ = XcᵀXc / (n − ddof), where Xc is the table with each column's mean subtracted
+
+    Rows are observations, so Σ is p × p, with the variances on its diagonal. It is an array,
+    or for a data frame a frame of the same library with the same labels.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> cg.covariance_matrix([[1, 2], [2, 4], [3, 5], [4, 4], [5, 5]])
+    array([[2.5, 1.5],
+           [1.5, 1.5]])
+
+    ```
+    """
+    table = as_table(data, missing)
+    return table.labelled(scatter(table).covariance_matrix(ddof))
+
+
+def correlation_matrix(
+    data: Data, *, method: Method = "pearson", missing: Missing = "raise"
+) -> Any:
+    """The correlation of every column with every other.
+
+    Rᵢⱼ = Σᵢⱼ / √(Σᵢᵢ Σⱼⱼ)
+
+    It is the covariance matrix of the z-scores, so its diagonal is 1. `method` may also be
+    `"spearman"` or `"kendall"`. The result is an array, or for a data frame a labelled frame.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> cg.correlation_matrix([[1, 2], [2, 4], [3, 5], [4, 4], [5, 5]]).round(3)
+    array([[1.   , 0.775],
+           [0.775, 1.   ]])
+
+    ```
+    """
+    require_choice("method", method, METHODS)
+    table = as_table(data, missing, ordinal=method != "pearson")
+    return table.labelled(correlations(table if method == "pearson" else ranked(table), method))
+
+
+def correlations(table: Table, method: Method) -> Floats:
+    """The correlation matrix of a table, which a rank method needs already ranked."""
+    return tau_matrix(table) if method == "kendall" else scatter(table).correlation_matrix()
+
+
+def directional_variance(cov: Data, direction: Column) -> float:
+    """The variance of the data once projected on a direction.
+
+    vᵀΣv / vᵀv
+
+    The length of the direction does not matter. The result is never negative, and is zero
+    only along a direction with no spread.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> cg.directional_variance([[2.5, 1.5], [1.5, 1.5]], [1, 1])
+    3.5
+
+    ```
+    """
+    matrix, names, _ = as_covariance(cov)
+    v = as_vector(direction, "direction", len(matrix), names)
+    if not v.any():
+        raise ValueError("direction is all zeros, so it points nowhere. Give a nonzero vector.")
+    v = np.ldexp(v, -np.frexp(np.abs(v).max())[1])  # a length that is safe to square
+    return max(0.0, float(v @ matrix @ v / (v @ v)))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PrincipalAxes(Result):
+    """What `principal_axes` returns.
+
+    Attributes:
+        variances: The variance along each axis, largest first.
+        directions: The axes, as columns of unit length.
+    """
+
+    variances: Floats
+    directions: Floats
+
+
+def principal_axes(cov: Data) -> PrincipalAxes:
+    """The directions of most and least spread: the eigenvectors of Σ.
+
+    Σv = λv
+
+    The axes are at right angles, and each eigenvalue λ is the variance along its axis. An
+    eigenvector's sign is arbitrary, so each is turned to make its largest entry positive
+    (the first of them, in a tie).
+
+    ```pycon
+    >>> import covguide as cg
+    >>> cg.principal_axes([[2.5, 1.5], [1.5, 1.5]])
+    PrincipalAxes(
+        variances=[3.581, 0.4189],
+        directions=[[0.8112, -0.5847], [0.5847, 0.8112]],
+    )
+
+    ```
+    """
+    matrix = as_covariance(cov)[0]
+    # With the widest columns first, the solver keeps small variances beside huge ones.
+    widest = np.argsort(-matrix.diagonal(), kind="stable")
+    variances, directions = np.linalg.eigh(matrix[np.ix_(widest, widest)])
+    directions = directions[np.argsort(widest)]
+    leading = np.abs(directions).round(12).argmax(axis=0)
+    directions *= np.sign(directions[leading, np.arange(len(matrix))])
+    order = np.lexsort([leading, -variances])
+    return PrincipalAxes(variances[order].clip(0) + 0.0, directions[:, order] + 0.0)

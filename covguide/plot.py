@@ -1,0 +1,189 @@
+"""Pictures of covariance. Each function draws on a Matplotlib Axes and returns it.
+
+Every colour comes from the colour cycle or from rcParams, so the pictures follow your style.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from covguide.fitting import sample_fit
+from covguide.gaussian import Gaussian
+from covguide.inputs import (
+    Column,
+    Data,
+    Missing,
+    as_numbers,
+    index_of,
+    join,
+    read_table,
+    require_share,
+    split,
+)
+from covguide.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+__all__ = ["ellipse", "heatmap", "scatter"]
+
+GROUP_COLOURS = ("C0", "C1", "C2", "C5", "C6")
+GROUP_MARKERS = "o^sDvPX"
+POSITIVE, NEGATIVE, FITTED = "C0", "C1", "C4"
+DARKEST_CELL = 0.6  # any more opaque, and the text on it would be hard to read
+
+
+def scatter(
+    data: Data,
+    *,
+    by: Column | None = None,
+    coverage: float | Sequence[float] | None = 0.95,
+    missing: Missing = "raise",
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the rows of a two-column table, and the ellipse of the Gaussian fitted to them.
+
+    `coverage` is the share of that Gaussian inside the ellipse: one share, several, or `None`
+    for points alone. `by` gives each row's group, and each group gets its own marker, colour
+    and ellipses. Without `ax`, a new figure is made.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> from covguide import plot
+    >>> ax = plot.scatter({"hours": [1, 2, 3, 4, 5], "score": [2, 4, 5, 4, 5]})
+    >>> ax.get_xlabel()
+    'hours'
+
+    ```
+    """
+    pieces = read_table(data)
+    groups: dict[Hashable, Table]
+    if by is None:
+        table = join(pieces, missing)
+        groups = {None: table}
+    else:
+        table, groups = split(pieces, by, missing)
+    if table.p != 2:
+        raise ValueError(f"A scatter plot needs 2 columns, but the table has {table.p}.")
+    table.require_rows(1)
+    table.require_finite()
+    shares = [] if coverage is None else np.ravel(coverage).tolist()
+    for share in shares:
+        require_share("coverage", share)
+    fits = {group: _fit(rows, group) for group, rows in groups.items() if shares}
+
+    ax = _axes(ax)
+    size = float(np.clip(600 / np.sqrt(table.n), 6, 36))
+    styles = zip(groups.items(), cycle(GROUP_COLOURS), cycle(GROUP_MARKERS))
+    for (group, rows), colour, marker in styles:
+        x, y = rows.floats()
+        label = None if by is None else str(group)
+        ax.scatter(x, y, s=size, color=colour, marker=marker, alpha=0.8, linewidths=0, label=label)
+        for share in shares:
+            ellipse(fits[group], coverage=share, ax=ax, color=colour if len(groups) > 1 else FITTED)
+    if table.names:
+        ax.set(xlabel=str(table.names[0]), ylabel=str(table.names[1]))
+    if by is not None:
+        ax.legend()
+    return ax
+
+
+def ellipse(
+    gaussian: Gaussian, *, coverage: float = 0.95, ax: Axes | None = None, **style: Any
+) -> Axes:
+    """Draw the contour that holds a given share of a two-column Gaussian.
+
+    `style` goes to Matplotlib's `Ellipse` patch: `color`, `linestyle`, `label`, `fill` and so
+    on. The axes of the ellipse look perpendicular only after `ax.set_aspect("equal")`.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> from covguide import plot
+    >>> ax = plot.ellipse(cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]]))
+    >>> round(ax.patches[0].angle, 1)
+    35.8
+
+    ```
+    """
+    from matplotlib import patches, rcParams
+    from matplotlib.cbook import normalize_kwargs
+
+    shape = gaussian.ellipse(coverage=coverage)
+    style = normalize_kwargs(style, patches.Ellipse)
+    filled = "facecolor" in style
+    defaults = {"fill": filled, "linewidth": rcParams["lines.linewidth"], "zorder": 2}
+    if "color" not in style:
+        defaults |= {"edgecolor": FITTED, "facecolor": FITTED}
+    x, y = shape.center
+    width, height = 2 * shape.semi_axes
+    ax = _axes(ax)
+    ax.add_patch(patches.Ellipse((x, y), width, height, angle=shape.angle, **defaults | style))
+    ax.autoscale_view()
+    return ax
+
+
+def heatmap(correlation_matrix: Data, *, ax: Axes | None = None) -> Axes:
+    """Draw a correlation matrix as a grid, with each value printed in its cell.
+
+    The colour of a cell gives the sign, and its strength gives the size. A data frame's
+    column names label the rows and columns.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> from covguide import plot
+    >>> ax = plot.heatmap(cg.correlation_matrix([[1, 2], [2, 4], [3, 5], [4, 4], [5, 5]]))
+    >>> [text.get_text() for text in ax.texts]
+    ['1.00', '0.77', '0.77', '1.00']
+
+    ```
+    """
+    from matplotlib import rcParams
+    from matplotlib.patches import Rectangle
+
+    matrix, names = as_numbers(correlation_matrix, "The matrix")
+    p = len(matrix)
+    if matrix.shape != (p, p) or np.abs(matrix).max() > 1 + 1e-6:
+        raise ValueError(
+            "A heatmap needs a square matrix with entries from −1 to 1. "
+            "Take correlation_matrix first."
+        )
+    ax = _axes(ax)
+    cell_points = 72 * min(ax.bbox.size) / ax.figure.dpi / p
+    size = min(rcParams["font.size"], cell_points / 3.2)
+    for (i, j), r in np.ndenumerate(matrix):
+        colour, alpha = NEGATIVE if r < 0 else POSITIVE, DARKEST_CELL * abs(r)
+        ax.add_patch(Rectangle((j - 0.48, i - 0.48), 0.96, 0.96, fc=colour, alpha=alpha, lw=0))
+        text = f"{r:z.2f}".replace("-", "−")
+        ax.text(j, i, text, ha="center", va="center", fontsize=size)
+    labels = [str(name) for name in names or range(p)]
+    index = index_of(correlation_matrix)
+    named_rows = index is not None and set(index) == set(names or ())
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(range(p), labels, **(slant if names else {}))
+    ax.set_yticks(range(p), [str(name) for name in index] if named_rows else labels)
+    ax.set(xlim=(-0.5, p - 0.5), ylim=(p - 0.5, -0.5), aspect="equal")
+    ax.tick_params(length=0)
+    ax.grid(False)
+    ax.spines[:].set_visible(False)
+    return ax
+
+
+def _fit(rows: Table, group: Hashable) -> Gaussian:
+    try:
+        return sample_fit(rows)
+    except ValueError as error:
+        where = "" if group is None else f" for group {group!r}"
+        cause = str(error).split(". ")[0].removesuffix(".")
+        raise type(error)(f"{cause}. No ellipse fits{where}, so pass coverage=None.") from None
+
+
+def _axes(ax: Axes | None) -> Axes:
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt
+
+    return plt.subplots()[1]

@@ -1,0 +1,149 @@
+"""The one factorisation of a covariance matrix, and the checks that rest on it."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from covguide.display import listed
+from covguide.inputs import Data, as_numbers, is_column
+from covguide.table import Floats, Names
+
+# Shares of the largest eigenvalue of a correlation matrix.
+SINGULAR = 1e-10  # dividing by less than this leaves too few correct digits
+ROUNDING = 1e-14  # less than this cannot be told from zero
+
+
+class SingularCovarianceError(ValueError):
+    """The covariance matrix has no inverse, so there is no density and no distance.
+
+    det Σ = 0
+
+    Some direction has no spread: a column is constant, one column follows from others, or there
+    are no more rows than columns. A matrix too near to singular to invert accurately counts too.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> table = {"hours": [1, 2, 3, 4, 5], "minutes": [60, 120, 180, 240, 300]}
+    >>> try:
+    ...     cg.fit_gaussian(table)
+    ... except cg.SingularCovarianceError as error:
+    ...     print(str(error).split(",")[0])
+    'minutes' is a linear function of 'hours'
+
+    ```
+    """
+
+    __module__ = "covguide"
+
+
+class Spectrum:
+    """Σ = S R S, with the standard deviations on the diagonal of S, and R = V Λ Vᵀ.
+
+    The correlation matrix R has no units, so no column can hide another by being larger.
+    """
+
+    def __init__(self, cov: Floats, labels: Sequence[str]) -> None:
+        self.labels = labels
+        self.deviation: Floats = np.sqrt(cov.diagonal())
+        self.correlation = standardised(cov)
+        self.values, self.vectors = np.linalg.eigh(self.correlation)
+
+    @cached_property
+    def root(self) -> Floats:
+        """R^(1/2), which exists even when R is singular."""
+        values = np.where(self.values > ROUNDING * self.values[-1], self.values, 0)
+        root: Floats = (self.vectors * np.sqrt(values)) @ self.vectors.T
+        return root
+
+    @cached_property
+    def inverse_root(self) -> Floats:
+        """R^(−1/2)."""
+        self.require_invertible()
+        root: Floats = (self.vectors / np.sqrt(self.values)) @ self.vectors.T
+        return root
+
+    def log_determinant(self) -> float:
+        """log det Σ, for an invertible Σ."""
+        return float(2 * np.log(self.deviation).sum() + np.log(self.values).sum())
+
+    def require_invertible(self) -> None:
+        if not self.deviation.all():
+            raise SingularCovarianceError(
+                f"{self.labels[self.deviation.argmin()]} is constant, "
+                "so the covariance is singular. Drop that column."
+            )
+        floor = SINGULAR * self.values[-1]
+        if self.values[0] > floor:
+            return
+        # The first k columns that are singular together have just one direction without spread.
+        r = self.correlation
+        k = bisect_left(range(len(r)), True, 2, key=lambda k: _least(r[:k, :k]) <= floor)
+        values, vectors = np.linalg.eigh(r[:k, :k])
+        *others, last = (self.labels[j] for j in np.flatnonzero(np.abs(vectors[:, 0]) > 1e-4))
+        almost = "almost " if values[0] > ROUNDING * values[-1] else ""
+        relation = "combination" if len(others) > 1 else "function"
+        raise SingularCovarianceError(
+            f"{last} is {almost}a linear {relation} of {listed(others)}, "
+            f"so the covariance is {almost}singular. Drop one of them."
+        )
+
+
+def as_covariance(cov: Data) -> tuple[Floats, Names | None, Spectrum]:
+    """Convert and check a covariance matrix. Give its column names and its factors too."""
+    matrix, names = as_numbers(cov if is_column(cov) else [cov], "cov")
+    rows, p = matrix.shape
+    if rows != p:
+        raise ValueError(
+            f"cov must be square, but it is {rows} × {p}. "
+            "For a table of observations, take covariance_matrix first."
+        )
+    labels = labels_for(names, p)
+    if (matrix.diagonal() < 0).any():
+        raise ValueError(
+            f"cov is not positive semi-definite: {labels[matrix.diagonal().argmin()]} "
+            "has a negative variance. Check the diagonal."
+        )
+    deviation = np.sqrt(matrix.diagonal())
+    bound = np.outer(deviation, deviation)
+    for fault, problem, remedy in [
+        (
+            np.abs(matrix / 2 - matrix.T / 2) > 1e-7 * bound,
+            "symmetric",
+            "differs across the diagonal",
+        ),
+        (np.abs(matrix) - bound > 1e-7 * bound, "positive semi-definite", "implies |r| > 1"),
+    ]:
+        if fault.any():
+            i, j = np.argwhere(fault)[0]
+            raise ValueError(
+                f"cov is not {problem}: the entry for {labels[i]} and {labels[j]} {remedy}. "
+                "Correct that entry."
+            )
+    matrix = matrix + (matrix.T - matrix) / 2
+    matrix = np.triu(matrix) + np.triu(matrix, 1).T
+    spectrum = Spectrum(matrix, labels)
+    if spectrum.values[0] < -SINGULAR * spectrum.values[-1]:
+        raise ValueError(
+            "cov is not positive semi-definite: it gives some direction a negative variance. "
+            "Compute every entry from the same rows, and do not round them."
+        )
+    return matrix, names, spectrum
+
+
+def standardised(cov: Floats) -> Floats:
+    """The correlation matrix, in which a constant column is correlated with no other."""
+    deviation = np.sqrt(cov.diagonal())
+    deviation[deviation == 0] = 1
+    correlation: Floats = cov / np.outer(deviation, deviation)
+    np.fill_diagonal(correlation, 1)
+    return correlation
+
+
+def labels_for(names: Names | None, p: int) -> list[str]:
+    return [repr(name) for name in names] if names else [f"column {j}" for j in range(p)]
+
+
+def _least(matrix: Floats) -> float:
+    return float(np.linalg.eigvalsh(matrix)[0])

@@ -1,0 +1,132 @@
+"""The one form that observations take inside the package."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Names = tuple[Hashable, ...]
+
+BLOCK_CELLS = 40_000  # a block of this many floats stays in the processor's cache
+LEAST_BLOCK_ROWS = 2_000  # fewer would starve the matrix product
+
+
+@dataclass
+class Table:
+    """Columns of real numbers, in the caller's own memory and types.
+
+    Floats are not searched for NaN or infinity on the way in, because that costs a pass over
+    the data. Either one spoils any sum, so code that finds its result spoiled calls
+    `require_finite` to learn where.
+    """
+
+    parts: list[NDArray[Any]]  # each is columns × rows: a whole array, or one column of a frame
+    labels: list[str]  # what an error calls each column
+    names: Names | None = None  # the caller's column names
+    index: Any = None  # the caller's row labels
+    frame: Any = None  # the caller's data frame, as narwhals sees it
+    kept: Mask | None = None  # which of the caller's rows are here, if not all
+
+    @property
+    def n(self) -> int:
+        return int(self.parts[0].shape[1])
+
+    @property
+    def p(self) -> int:
+        return len(self.labels)
+
+    @property
+    def columns(self) -> list[NDArray[Any]]:
+        return [column for part in self.parts for column in part]
+
+    def first_row(self) -> Floats:
+        return np.concatenate([part[:, 0] for part in self.parts], dtype=np.float64)
+
+    def floats(self) -> Floats:
+        """A checked float64 copy, columns × rows."""
+        values = np.concatenate(self.parts, dtype=np.float64)
+        if not np.isfinite(values).all():
+            self.require_finite()
+        return values
+
+    def blocks(self, origin: Floats) -> Iterator[tuple[slice, Floats]]:
+        """Yield runs of rows less `origin`, each as columns × rows in one reused buffer."""
+        size = max(BLOCK_CELLS // self.p, LEAST_BLOCK_ROWS)
+        buffer = np.empty((self.p, min(size, self.n)))
+        for start in range(0, self.n, size):
+            rows, block = slice(start, start + size), buffer[:, : self.n - start]
+            done = 0
+            for part in self.parts:
+                columns = slice(done, done + len(part))
+                subtract(part[:, rows], origin[columns, None], out=block[columns])
+                done += len(part)
+            yield rows, block
+
+    def where(self, keep: Mask) -> "Table":
+        """The rows for which `keep` is true."""
+        kept = keep
+        if self.kept is not None:
+            kept = self.kept.copy()
+            kept[self.kept] = keep
+        return replace(self, parts=[part[:, keep] for part in self.parts], kept=kept)
+
+    def aligned(self, per_row: Floats) -> Floats:
+        """Line up a result with the caller's rows, with NaN for each that was dropped."""
+        if self.kept is None:
+            return per_row
+        result = np.full((len(self.kept), *per_row.shape[1:]), np.nan)
+        result[self.kept] = per_row
+        return result
+
+    def labelled(self, matrix: Floats) -> Any:
+        """A p × p result as the caller's kind of data frame, if the caller gave one."""
+        if self.frame is None:
+            return matrix
+        import narwhals as nw
+
+        native = self.frame.to_native()
+        if self.index is not None:
+            return type(native)(matrix, index=native.columns, columns=native.columns)
+        backend = self.frame.implementation
+        return nw.from_numpy(matrix, schema=self.frame.columns, backend=backend).to_native()
+
+    def require_rows(self, least: int) -> None:
+        if self.n < least:
+            needed = "1 complete row is" if least == 1 else f"{least} complete rows are"
+            raise ValueError(f"At least {needed} needed, but the data have {self.n}.")
+
+    def require_finite(self) -> None:
+        for j, column in enumerate(self.columns):
+            if np.isnan(column).any():
+                self.refuse_missing(j, np.isnan(column))
+            if np.isinf(column).any():
+                raise ValueError(
+                    f"{self.labels[j]} is infinite in row {self._first(np.isinf(column))}. "
+                    "Correct the value, or remove the row."
+                )
+
+    def refuse_missing(self, j: int, gaps: Mask) -> NoReturn:
+        raise ValueError(
+            f"{self.labels[j]} has a missing value in row {self._first(gaps)}. "
+            'Fill it in, or pass missing="drop".'
+        )
+
+    def _first(self, marked: Mask) -> str:
+        """What the caller calls the first marked row."""
+        row = int(marked.argmax())
+        if self.kept is not None:
+            row = int(np.flatnonzero(self.kept)[row])
+        return repr(row if self.index is None else self.index[row : row + 1].tolist()[0])
+
+
+def subtract(values: NDArray[Any], origin: Floats, *, out: Floats) -> None:
+    """Write values − origin as float64, without first rounding integers too long for it."""
+    if values.dtype.kind in "iu" and values.itemsize == 8 and np.abs(origin).max() >= 2**52:
+        low = np.fmod(values, 2**11)  # the other 53 bits fit a float exactly
+        np.add((values - low) - origin, low, out=out)
+    else:
+        np.subtract(values, origin, out=out)
