@@ -3,8 +3,9 @@
 from typing import Literal
 
 from covguide.gaussian import Gaussian
-from covguide.inputs import Data, Missing, as_table, require_choice
+from covguide.inputs import Missing, as_table, require_choice
 from covguide.moments import scatter
+from covguide.reading import Data
 from covguide.spectrum import SingularCovarianceError
 from covguide.table import Table
 

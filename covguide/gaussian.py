@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from covguide.display import Result, call, listed
-from covguide.inputs import Column, Data, Missing, as_points, as_vector, keys_of, require_share
+from covguide.inputs import Missing, as_points, as_vector, require_share
 from covguide.matrices import principal_axes
+from covguide.reading import Column, Data, keys_of
 from covguide.spectrum import ROUNDING, Spectrum, as_covariance, labels_for
 from covguide.table import Floats, Names
 
@@ -208,8 +209,8 @@ class Gaussian:
 
         ```
         """
-        several = isinstance(keep, Iterable) and not isinstance(keep, str)
-        a = self._positions(keep if several else [keep])  # type: ignore[arg-type]
+        keys = [keep] if isinstance(keep, str) or not isinstance(keep, Iterable) else keep
+        a = self._positions(keys)
         return self._part(a, np.zeros(len(a)), self.cov[np.ix_(a, a)])
 
     def conditional(self, given: Mapping[Any, float]) -> Gaussian:

@@ -6,19 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from covguide.display import Result
-from covguide.inputs import (
-    Column,
-    Data,
-    Missing,
-    as_numbers,
-    find,
-    index_of,
-    join,
-    read_column,
-    read_table,
-    split,
-)
+from covguide.inputs import Missing, as_numbers, find, join, split
 from covguide.moments import in_units, scatter
+from covguide.reading import Column, Data, index_of, read_column, read_table
 from covguide.spectrum import SINGULAR, SingularCovarianceError, Spectrum
 from covguide.table import Floats, Names, Table
 

@@ -7,9 +7,10 @@ from itertools import chain, combinations, permutations
 import numpy as np
 
 from covguide.display import Result
-from covguide.inputs import Column, Missing, as_columns, require_choice, require_share
+from covguide.inputs import Missing, as_columns, require_choice, require_share
 from covguide.matrices import METHODS, Method, correlations
 from covguide.ranking import ranked
+from covguide.reading import Column
 from covguide.table import Floats
 
 MOST_EXACT_ROWS = 9

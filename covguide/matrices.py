@@ -6,9 +6,10 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from covguide.display import Result
-from covguide.inputs import Column, Data, Missing, as_table, as_vector, require_choice
+from covguide.inputs import Missing, as_table, as_vector, require_choice
 from covguide.moments import scatter
 from covguide.ranking import ranked, tau_matrix
+from covguide.reading import Column, Data
 from covguide.spectrum import as_covariance
 from covguide.table import Floats, Table
 

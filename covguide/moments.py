@@ -1,6 +1,5 @@
 """The scatter matrix, from which every covariance and correlation is made."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,12 +31,13 @@ class Scatter:
         return float(in_units(scaled, self.exponents[i] + self.exponents[j], "The covariance"))
 
     def covariance_matrix(self, ddof: float) -> Floats:
-        scaled = self.matrix / self._divisor(ddof)
+        scaled: Floats = self.matrix / self._divisor(ddof)
         for j in np.flatnonzero(self.exponents):
             in_units(scaled[j, j], 2 * self.exponents[j], f"The variance of {self.labels[j]}")
         if self.exponents.any():
-            scaled = np.ldexp(scaled, np.add.outer(self.exponents, self.exponents))
-        return scaled + 0.0  # adding zero turns −0.0 into 0.0
+            np.ldexp(scaled, np.add.outer(self.exponents, self.exponents), out=scaled)
+        scaled += 0.0  # this turns −0.0 into 0.0
+        return scaled
 
     def correlation_matrix(self) -> Floats:
         squares = self.matrix.diagonal()
@@ -128,7 +128,7 @@ def centred(table: Table) -> Floats:
     return values
 
 
-def require_spread(spreads: Floats, labels: Sequence[str]) -> None:
+def require_spread(spreads: Floats, labels: list[str]) -> None:
     if not spreads.all():
         raise ValueError(
             f"{labels[spreads.argmin()]} is constant, so its correlation is undefined. "

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from covguide.inputs import Column, Missing, as_columns
+from covguide.inputs import Missing, as_columns
 from covguide.moments import centred, require_spread, rescaled, scatter
+from covguide.reading import Column
 from covguide.table import BLOCK_CELLS, Floats
 
 MOST_DISTANCE_ROWS = 20_000

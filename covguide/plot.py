@@ -13,17 +13,8 @@ import numpy as np
 
 from covguide.fitting import sample_fit
 from covguide.gaussian import Gaussian
-from covguide.inputs import (
-    Column,
-    Data,
-    Missing,
-    as_numbers,
-    index_of,
-    join,
-    read_table,
-    require_share,
-    split,
-)
+from covguide.inputs import Missing, as_numbers, join, require_share, split
+from covguide.reading import Column, Data, index_of, read_table
 from covguide.table import Table
 
 if TYPE_CHECKING:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from covguide.inputs import Column, Missing, as_columns
+from covguide.inputs import Missing, as_columns
 from covguide.moments import require_spread, scatter
+from covguide.reading import Column
 from covguide.table import Floats, Table
 
 

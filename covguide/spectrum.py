@@ -1,18 +1,20 @@
 """The one factorisation of a covariance matrix, and the checks that rest on it."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from covguide.display import listed
-from covguide.inputs import Data, as_numbers, is_column
+from covguide.inputs import as_numbers
+from covguide.reading import Data, is_column
 from covguide.table import Floats, Names
 
 # Shares of the largest eigenvalue of a correlation matrix.
 SINGULAR = 1e-10  # dividing by less than this leaves too few correct digits
 ROUNDING = 1e-14  # less than this cannot be told from zero
+
+SLACK = 1e-6  # two correlations this close are one, written down in single precision
 
 
 class SingularCovarianceError(ValueError):
@@ -29,8 +31,8 @@ class SingularCovarianceError(ValueError):
     >>> try:
     ...     cg.fit_gaussian(table)
     ... except cg.SingularCovarianceError as error:
-    ...     print(str(error).split(",")[0])
-    'minutes' is a linear function of 'hours'
+    ...     print(error)
+    'minutes' is a linear function of 'hours', so the covariance is singular. Drop one of them.
 
     ```
     """
@@ -44,7 +46,7 @@ class Spectrum:
     The correlation matrix R has no units, so no column can hide another by being larger.
     """
 
-    def __init__(self, cov: Floats, labels: Sequence[str]) -> None:
+    def __init__(self, cov: Floats, labels: list[str]) -> None:
         self.labels = labels
         self.deviation: Floats = np.sqrt(cov.diagonal())
         self.correlation = standardised(cov)
@@ -107,22 +109,19 @@ def as_covariance(cov: Data) -> tuple[Floats, Names | None, Spectrum]:
         )
     deviation = np.sqrt(matrix.diagonal())
     bound = np.outer(deviation, deviation)
-    for fault, problem, remedy in [
-        (
-            np.abs(matrix / 2 - matrix.T / 2) > 1e-7 * bound,
-            "symmetric",
-            "differs across the diagonal",
-        ),
-        (np.abs(matrix) - bound > 1e-7 * bound, "positive semi-definite", "implies |r| > 1"),
-    ]:
-        if fault.any():
-            i, j = np.argwhere(fault)[0]
-            raise ValueError(
-                f"cov is not {problem}: the entry for {labels[i]} and {labels[j]} {remedy}. "
-                "Correct that entry."
-            )
-    matrix = matrix + (matrix.T - matrix) / 2
-    matrix = np.triu(matrix) + np.triu(matrix, 1).T
+    if (lopsided := np.abs(matrix - matrix.T) > SLACK * bound).any():
+        i, j = np.argwhere(lopsided)[0]
+        raise ValueError(
+            f"cov is not symmetric: it has both {matrix[i, j]} and {matrix[j, i]} for "
+            f"{labels[i]} and {labels[j]}. Make them equal."
+        )
+    if (excessive := np.abs(matrix) - bound > SLACK * bound).any():
+        i, j = np.argwhere(excessive)[0]
+        raise ValueError(
+            f"cov is not positive semi-definite: {labels[i]} and {labels[j]} would correlate "
+            f"beyond ±1. Keep their covariance within ±{bound[i, j]:.4g}."
+        )
+    matrix = np.tril(matrix) + np.tril(matrix, -1).T
     spectrum = Spectrum(matrix, labels)
     if spectrum.values[0] < -SINGULAR * spectrum.values[-1]:
         raise ValueError(

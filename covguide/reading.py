@@ -1,0 +1,208 @@
+"""Reading lists, arrays, series and frames as columns of real numbers, without copying."""
+
+import sys
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from itertools import compress
+from numbers import Number
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from covguide.table import Mask, Names
+
+Column: TypeAlias = Any  # a list, a one-dimensional array or a series
+Data: TypeAlias = Any  # a list of rows, a two-dimensional array, a dict of columns or a frame
+
+
+class Piece(NamedTuple):
+    """One or more columns that have a type in common."""
+
+    values: NDArray[Any]  # columns × rows
+    labels: list[str]
+    gaps: Mask | None = None  # missing values other than NaN
+    rows: Any = None  # the pandas index
+    name: Hashable = None
+
+
+def gaps_in(piece: Piece) -> Mask:
+    nans: Mask = np.isnan(piece.values)
+    return nans if piece.gaps is None else nans | piece.gaps
+
+
+def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> list[Piece]:
+    data = wrap(data)
+    if is_frame(data):
+        data = {series.name: series for series in data.iter_columns()}
+    if isinstance(data, Mapping):
+        pieces = [
+            read_column(column, repr(name), ordinal)._replace(labels=[repr(name)], name=name)
+            for name, column in data.items()
+        ]
+    elif is_series(data):
+        pieces = [read_column(data, f"{prefix} 0", ordinal)]
+    else:
+        array = as_array(data, "The table")
+        if array.ndim not in (1, 2):
+            raise ValueError(
+                f"Expected rows and columns, but got a {array.ndim}-dimensional "
+                f"{type(data).__name__}. Pass a list of rows, an array or a data frame."
+            )
+        columns = array.T if array.ndim == 2 else array[None]
+        labels = [f"{prefix} {j}" for j in range(len(columns))]
+        if array.dtype.kind in "biuf":
+            pieces = [unmask(columns, labels)] if labels else []
+        else:
+            pieces = list(map(read_column, columns, labels))
+    if not pieces:
+        raise ValueError("The table has no columns. Give it at least one.")
+    return pieces
+
+
+def read_column(column: Column, label: str, ordinal: bool = False) -> Piece:
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(column, pandas.Index | pandas.api.extensions.ExtensionArray):
+        return read_column(pandas.Series(column), label, ordinal)._replace(rows=None)
+    column = wrap(column)
+    if is_series(column):
+        return read_series(column, label, ordinal)
+    array = as_array(column, label)
+    if array.ndim != 1:
+        raise ValueError(f"{label} must be one column of values, but it has shape {array.shape}.")
+    if array.dtype.kind in "biuf":
+        return unmask(array[None], [label])
+    if array.dtype.kind != "O":
+        kinds = {"c": "complex numbers", "M": "dates", "m": "durations"}
+        raise not_numbers(label, kinds.get(array.dtype.kind, "text"))
+    return read_objects(array.tolist(), label)
+
+
+def read_series(series: Any, label: str, ordinal: bool) -> Piece:
+    import narwhals as nw
+
+    label = label if series.name in (None, "") else repr(series.name)
+    dtype = series.dtype
+    beyond_numpy = dtype in (nw.Decimal, nw.Int128, nw.UInt128)
+    if (dtype.is_numeric() and not beyond_numpy) or dtype == nw.Boolean:
+        array = series.to_numpy()
+        piece = Piece(array[None], [label])
+        if not dtype.is_float() and array.dtype.kind not in "biu":  # nulls have forced a cast
+            filled = series.fill_null(False if dtype == nw.Boolean else 0).to_numpy()
+            piece = Piece(filled[None], [label], series.is_null().to_numpy()[None])
+    elif dtype in (nw.Categorical, nw.Enum):
+        if not (ordinal and dtype == nw.Enum):  # an Enum is a set of categories in order
+            raise not_numbers(label, "categories")
+        place = {category: i for i, category in enumerate(dtype.categories)}
+        piece = read_objects([place.get(item) for item in series.to_list()], label)
+    elif dtype.is_temporal():
+        raise not_numbers(label, "dates or times")
+    else:
+        piece = read_objects(series.to_list(), label)
+    return piece._replace(rows=nw.maybe_get_index(series))
+
+
+def read_objects(items: list[Any], label: str) -> Piece:
+    """Read Python objects one at a time, so that a gap does not turn integers into floats."""
+    gaps = np.array([is_gap(item) for item in items], dtype=bool)
+    numbers = list(compress(items, ~gaps))
+    for item in numbers:
+        if isinstance(item, complex | np.complexfloating):
+            raise not_numbers(label, "complex numbers")
+        if not isinstance(item, Number | np.bool_) or isinstance(item, np.timedelta64):
+            kind = "text" if isinstance(item, str | bytes) else f"{type(item).__name__} values"
+            raise not_numbers(label, kind)
+    present = np.array(numbers, dtype=np.float64)
+    if all(isinstance(item, int | np.integer) for item in numbers):
+        with suppress(OverflowError):
+            present = np.array(numbers, dtype=np.int64 if (present < 0).any() else np.uint64)
+    if len(set(present.tolist())) < len(set(numbers)):
+        raise ValueError(
+            f"{label} has values that a float cannot tell apart. "
+            "Subtract their common part, or round them."
+        )
+    values = np.zeros(len(items), dtype=present.dtype)
+    values[~gaps] = present
+    return Piece(values[None], [label], gaps[None])
+
+
+def read_groups(by: Column) -> tuple[Piece, Names]:
+    """Read labels of any type as positions in the sorted tuple of groups, and give that too."""
+    by = wrap(by)
+    if not is_series(by) and as_array(by, "by").ndim != 1:
+        raise ValueError("by must be one column, with a group label for each row.")
+    items = by.to_list() if is_series(by) else as_array(by, "by").tolist()
+    groups = [group for group in dict.fromkeys(items) if not is_gap(group)]
+    with suppress(TypeError):  # labels that have no order stay as they came
+        groups = sorted(groups)
+    place = {group: i for i, group in enumerate(groups)}
+    codes = np.array([[place.get(item, -1) for item in items]], dtype=np.intp)
+    return Piece(codes, ["by"], codes < 0, index_of(by)), tuple(groups)
+
+
+def as_array(values: Any, label: str) -> NDArray[Any]:
+    if isinstance(values, np.ndarray):
+        return values if hasattr(values, "mask") else np.asarray(values)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{label} is ragged. Give every row the same length.") from None
+    # NumPy finds one type for a whole list, turning numbers to text or rounding long integers.
+    if array.dtype.kind in "US" or (array.dtype == float and (np.abs(array) >= 2**53).any()):
+        return np.array(values, dtype=object)
+    return array
+
+
+def unmask(columns: NDArray[Any], labels: list[str]) -> Piece:
+    gaps = np.ma.getmaskarray(columns) if hasattr(columns, "mask") else None
+    return Piece(np.asarray(columns), labels, gaps)
+
+
+def wrap(data: Any) -> Any:
+    """Put a frame or series of any library behind the narwhals interface."""
+    if isinstance(data, np.ndarray | Sequence | Mapping | Number):
+        return data
+    import narwhals as nw
+
+    return nw.from_native(data, eager_only=True, allow_series=True, pass_through=True)
+
+
+def is_frame(data: Any) -> bool:
+    return "narwhals" in sys.modules and isinstance(data, sys.modules["narwhals"].DataFrame)
+
+
+def is_series(data: Any) -> bool:
+    return "narwhals" in sys.modules and isinstance(data, sys.modules["narwhals"].Series)
+
+
+def is_column(values: Any) -> bool:
+    return hasattr(values, "__len__") and getattr(values, "ndim", 1) > 0
+
+
+def is_gap(item: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    if item is None or (pandas and (item is pandas.NA or item is pandas.NaT)):
+        return True
+    return isinstance(item, Number) and bool(item != item)  # only NaN differs from itself
+
+
+def index_of(data: Any) -> Any:
+    """The row labels of a pandas frame or series, or else None."""
+    data = wrap(data)
+    if not (is_frame(data) or is_series(data)):
+        return None
+    import narwhals as nw
+
+    return nw.maybe_get_index(data)
+
+
+def keys_of(values: Any) -> Names | None:
+    """The names in a dict, or in a pandas series that has any but the default index."""
+    if isinstance(values, Mapping):
+        return tuple(values)
+    index = index_of(values) if is_series(wrap(values)) else None
+    return None if index is None or type(index).__name__ == "RangeIndex" else tuple(index)
+
+
+def not_numbers(label: str, kind: str) -> TypeError:
+    return TypeError(f"{label} holds {kind}. Leave it out, or convert it to real numbers.")
