@@ -1,6 +1,7 @@
 import pytest
 
 pytest_plugins = ["sitekit.pytest_plugin"]
+collect_ignore = ["covguide/data"]  # credits, not a page
 
 
 def pytest_addoption(parser):

@@ -9,7 +9,7 @@ from markdown import Extension, Markdown
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
-from markdown.util import HTML_PLACEHOLDER_RE
+from markdown.util import HTML_PLACEHOLDER_RE, AtomicString
 
 from sitekit.maths import typeset
 from sitekit.numerals import CODE_OR_COMMENT
@@ -57,19 +57,39 @@ class _LayOutFigures(Treeprocessor):
             parent.insert(list(parent).index(figure) + 1, fold)
 
 
+class _KeepSumsTogether(Treeprocessor):
+    """Stop a line from breaking inside plain-text maths such as n − 1, d = 2 or (1, 1)."""
+
+    def run(self, root: Element) -> None:
+        def joined(text: str | None) -> str | None:
+            if not text or isinstance(text, AtomicString):  # code and TeX are atomic
+                return text
+            text = re.sub(r"(\(−?[0-9.]+,) ", "\\1\u00a0", text)
+            return re.sub(r" ([−×=]) ", "\u00a0\\1\u00a0", text)
+
+        for element in root.iter():
+            element.text, element.tail = joined(element.text), joined(element.tail)
+
+
 class _Typeset(Postprocessor):
-    _FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.S)
+    _FORMULA = re.compile(
+        r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>([.,;:)]*)', re.S
+    )
 
     def run(self, text: str) -> str:
-        return self._FORMULA.sub(
-            lambda m: typeset(html.unescape(m[2]), display=m[1] == "div"), text
-        )
+        def formula(match: re.Match[str]) -> str:
+            tag, tex, punctuation = match.groups()
+            maths = typeset(html.unescape(tex), display=tag == "div") + punctuation
+            return maths if tag == "div" else f'<span class="unbroken">{maths}</span>'
+
+        return self._FORMULA.sub(formula, text)
 
 
 class SiteExtension(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         md.preprocessors.register(_DropComments(md), "bindings", 22)  # after fences, before HTML
         md.treeprocessors.register(_LayOutFigures(md), "figures", 7)  # after attribute lists
+        md.treeprocessors.register(_KeepSumsTogether(md), "sums", 3)  # after the contents list
         md.postprocessors.register(_Typeset(md), "katex", 1)
 
 

@@ -76,6 +76,10 @@ def style() -> Iterator[None]:
     plt.switch_backend("svg")
     with mpl.rc_context(settings()):
         yield
+    discard()
+
+
+def discard() -> None:
     plt.close("all")
 
 
@@ -104,7 +108,6 @@ def take(source: Source, block: Block) -> Drawing | None:
     """Collect what a block has just drawn. That is one figure if an image follows, else none."""
     __tracebackhide__ = True
     drawn = [plt.figure(number) for number in plt.get_fignums()]
-    plt.close("all")
     if len(drawn) != bool(block.figure):
         shown = "1 figure" if block.figure else "no figure"
         raise source.fault(block.line, f"the page shows {shown}, but the code draws {len(drawn)}")

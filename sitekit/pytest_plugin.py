@@ -34,8 +34,8 @@ def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
 
 class PageFile(pytest.File):
     def collect(self) -> Iterator[pytest.Collector]:
-        source = Source(self.nodeid or self.name, self.path.read_text(encoding="utf-8"))
-        yield Text.from_parent(self, name="page", source=source, is_page=True)
+        source = Source(self.nodeid, self.path.read_text(encoding="utf-8"))
+        yield Text.from_parent(self, name="page", source=source)
 
 
 class DocstringFile(pytest.File):
@@ -43,15 +43,15 @@ class DocstringFile(pytest.File):
         for source in docstrings(self.nodeid, self.path.read_text(encoding="utf-8")):
             if any(sign in source.text for sign in (">>>", "```", "~~~")):
                 name = f"docstring-{source.first_line}"
-                yield Text.from_parent(self, name=name, source=source, is_page=False)
+                yield Text.from_parent(self, name=name, source=source)
 
 
 class Text(pytest.Collector):
     """A page or a docstring, whose steps share a namespace."""
 
-    def __init__(self, *, source: Source, is_page: bool, **node: Any) -> None:
+    def __init__(self, *, source: Source, **node: Any) -> None:
         super().__init__(**node)
-        self.source, self.is_page = source, is_page
+        self.source = source
 
     def collect(self) -> Iterator[pytest.Item]:
         yield Check.from_parent(self, name="source", step=None)
@@ -89,11 +89,11 @@ class Check(pytest.Item):
         elif isinstance(self.step, Claim):
             tally["numbers bound"] += bindings.check(source, self.step, namespace)
         else:
-            check = checks.faults if self.parent.is_page else snippets.faults
+            check = checks.faults if source.is_page else snippets.faults
             if faults := list(check(source)):
                 raise PageError("\n".join(map(str, faults)))
             marks = sum(not claim.is_binding for claim in bindings.claims(source))
-            tally.update({"pages": int(self.parent.is_page), "numbers not computed": marks})
+            tally.update({"pages": int(source.is_page), "numbers not computed": marks})
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, PageError):

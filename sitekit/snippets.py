@@ -91,6 +91,7 @@ def session() -> Iterator[Namespace]:
 def run(source: Source, block: Block, namespace: Namespace) -> figures.Drawing | None:
     """Run one block, compare what it prints with what it shows, and return what it drew."""
     __tracebackhide__ = True
+    figures.discard()  # left by a block that failed, or by a docstring
     document = Document(block.text, source.path)
     if block.has_prompts:
         regions = list(_parse_prompts(block.text, source.path))
@@ -118,4 +119,4 @@ def run(source: Source, block: Block, namespace: Namespace) -> figures.Drawing |
             ) from error
         if text := printed.getvalue():
             raise source.fault(line, f"the text shows no output, but the code gives:\n{text}")
-    return figures.take(source, block)
+    return figures.take(source, block) if source.is_page else None

@@ -68,6 +68,10 @@ class Source:
     text: str
     first_line: int = 1
 
+    @property
+    def is_page(self) -> bool:
+        return self.path.endswith(".md")
+
     def line(self, offset: int) -> int:
         return self.first_line + self.text.count("\n", 0, offset)
 

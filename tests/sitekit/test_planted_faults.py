@@ -14,6 +14,7 @@ PLOT = "```python\nimport matplotlib.pyplot as plt\nfig, ax = plt.subplots()\n{}
 ALT = "A straight line that climbs from the lower left to the upper right"
 IMAGE = f"![{ALT}](line.svg)\nA caption.\n"
 WRONG = ">>> 1 + 1\n3\n"
+RAISES = ">>> raise KeyError(1)\nTraceback (most recent call last):\n"
 WRONG_SAYS = "The text says:\n    3\nThe code gives:\n    2"
 
 
@@ -64,12 +65,12 @@ FAULTS = {
     "output of a comment": ("```pycon\n>>> # a\n2\n```\n", 3, "ignore this line: 2"),
     "no prompt at all": ("```pycon\n1 + 1\n```\n", 2, "ignore this line"),
     "invented stack": (
-        "```pycon\n>>> raise KeyError(1)\nTraceback (most recent call last):\n  a\nKeyError: 1\n```\n",
+        f"```pycon\n{RAISES}  a\nKeyError: 1\n```\n",
         2,
         "lines of a stack",
     ),
     "wrong message": (
-        "```pycon\n>>> raise KeyError(1)\nTraceback (most recent call last):\nKeyError: 2\n```\n",
+        f"```pycon\n{RAISES}KeyError: 2\n```\n",
         2,
         "KeyError: 1",
     ),
@@ -169,7 +170,7 @@ SOUND = {
     "nested figure": '??? note "A"\n\n' + nested("    ", plot()),
     "shell": "```sh\nmake test\n```\n",
     "settings do not leak 1": "```python\nimport numpy\nnumpy.set_printoptions(1)\n```\n",
-    "settings do not leak 2": "```pycon\n>>> import numpy\n>>> numpy.array([1.25])\narray([1.25])\n```\n",
+    "settings do not leak 2": "```pycon\n>>> import numpy\n>>> print(numpy.r_[1.25])\n[1.25]\n```",
 }
 
 DOCSTRINGS = '''"""A module.

@@ -1,0 +1,57 @@
+"""What the build wrote, read without a browser."""
+
+import json
+import subprocess
+
+import pytest
+from bs4 import BeautifulSoup
+
+from sitekit import ROOT
+from tests.site.pages import CHAPTERS, PAGES
+
+
+def article(site, path):
+    html = (site / path / "index.html").read_text(encoding="utf-8")
+    return BeautifulSoup(html, "html.parser").article
+
+
+def test_every_built_page_has_a_checked_source(site):
+    assert set(site.rglob("index.html")) == {site / path / "index.html" for path in PAGES}
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_every_block_shown_is_one_that_ran(site, path):
+    shown = [pre.get_text().strip() for pre in article(site, path).select("pre")]
+    assert shown == [block.text.strip() for block in PAGES[path].blocks]
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_no_binding_or_raw_formula_is_left(site, path):
+    html = str(article(site, path))
+    for leftover in ("<!-- =", "&lt;!--", "arithmatex"):
+        assert leftover not in html
+
+
+@pytest.mark.parametrize("path", CHAPTERS)
+def test_each_chapter_has_figures_in_both_schemes(site, path):
+    figures = article(site, path).select("figure")
+    assert len(figures) >= 2
+    for figure in figures:
+        light, dark = figure.select("img")
+        assert light["alt"] == dark["alt"] != ""
+        assert int(light["width"]) * int(light["height"]) > 0
+        assert (site / path / light["src"]).read_bytes() != (site / path / dark["src"]).read_bytes()
+
+
+def test_no_picture_is_committed_but_the_logo():
+    patterns = [f"*.{kind}" for kind in ("svg", "png", "jpg", "jpeg", "gif", "webp")]
+    tracked = subprocess.check_output(["git", "ls-files", *patterns], cwd=ROOT, text=True)
+    assert tracked.split() == ["docs/assets/logo.svg"]
+
+
+def test_search_index_holds_prose_but_no_formulas_or_plotting_code(site):
+    index = json.loads((site / "search/search_index.json").read_text(encoding="utf-8"))
+    text = " ".join(doc["text"] for doc in index["docs"] if doc["location"].startswith("lesson/"))
+    assert "signed areas" in text
+    assert "∑" not in text
+    assert "figsize" not in text
