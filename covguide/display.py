@@ -1,6 +1,6 @@
 """How results and lists of names are printed."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,11 @@ def brief(value: Any) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(items)}{',' * (len(items) == 1)})"
     return f"[{', '.join(items)}]"
+
+
+def label_for(name: Hashable) -> str:
+    """What an error calls the column of this name or number."""
+    return repr(str(name)) if isinstance(name, str) else f"column {name}"
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:

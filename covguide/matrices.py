@@ -10,7 +10,7 @@ from covguide.inputs import Missing, as_table, as_vector, require_choice
 from covguide.moments import scatter
 from covguide.ranking import ranked, tau_matrix
 from covguide.reading import Column, Data
-from covguide.spectrum import as_covariance
+from covguide.spectrum import ROUNDING, as_covariance
 from covguide.table import Floats, Table
 
 Method = Literal["pearson", "spearman", "kendall"]
@@ -121,11 +121,13 @@ def principal_axes(cov: Data) -> PrincipalAxes:
     ```
     """
     matrix = as_covariance(cov)[0]
-    # With the widest columns first, the solver keeps small variances beside huge ones.
+    # The singular vectors of a covariance matrix are its eigenvectors. Found this way, with the
+    # widest columns first, small variances keep their digits beside huge ones.
     widest = np.argsort(-matrix.diagonal(), kind="stable")
-    variances, directions = np.linalg.eigh(matrix[np.ix_(widest, widest)])
+    directions, variances, _ = np.linalg.svd(matrix[np.ix_(widest, widest)])
     directions = directions[np.argsort(widest)]
+    variances[variances <= ROUNDING * (matrix.diagonal() @ directions**2)] = 0
     leading = np.abs(directions).round(12).argmax(axis=0)
     directions *= np.sign(directions[leading, np.arange(len(matrix))])
     order = np.lexsort([leading, -variances])
-    return PrincipalAxes(variances[order].clip(0) + 0.0, directions[:, order] + 0.0)
+    return PrincipalAxes(variances[order], directions[:, order] + 0.0)

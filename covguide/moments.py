@@ -31,13 +31,11 @@ class Scatter:
         return float(in_units(scaled, self.exponents[i] + self.exponents[j], "The covariance"))
 
     def covariance_matrix(self, ddof: float) -> Floats:
-        scaled: Floats = self.matrix / self._divisor(ddof)
+        scaled = self.matrix / self._divisor(ddof)
         for j in np.flatnonzero(self.exponents):
             in_units(scaled[j, j], 2 * self.exponents[j], f"The variance of {self.labels[j]}")
-        if self.exponents.any():
-            np.ldexp(scaled, np.add.outer(self.exponents, self.exponents), out=scaled)
-        scaled += 0.0  # this turns −0.0 into 0.0
-        return scaled
+        cov: Floats = np.ldexp(scaled, np.add.outer(self.exponents, self.exponents))
+        return cov + 0.0  # adding zero turns −0.0 into 0.0
 
     def correlation_matrix(self) -> Floats:
         squares = self.matrix.diagonal()

@@ -68,12 +68,13 @@ def scatter(
     fits = {group: _fit(rows, group) for group, rows in groups.items() if shares}
 
     ax = _axes(ax)
-    size = float(np.clip(600 / np.sqrt(table.n), 6, 36))
+    # Crowded points are drawn smaller and fainter, so that the ellipses show through.
+    size, alpha = np.clip(np.array([600, 20]) / np.sqrt(table.n), [6, 0.2], [36, 0.8])
     styles = zip(groups.items(), cycle(GROUP_COLOURS), cycle(GROUP_MARKERS))
     for (group, rows), colour, marker in styles:
         x, y = rows.floats()
         label = None if by is None else str(group)
-        ax.scatter(x, y, s=size, color=colour, marker=marker, alpha=0.8, linewidths=0, label=label)
+        ax.scatter(x, y, s=size, color=colour, marker=marker, alpha=alpha, lw=0, label=label)
         for share in shares:
             ellipse(fits[group], coverage=share, ax=ax, color=colour if len(groups) > 1 else FITTED)
     if table.names:

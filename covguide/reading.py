@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from covguide.display import label_for
 from covguide.table import Mask, Names
 
 Column: TypeAlias = Any  # a list, a one-dimensional array or a series
@@ -37,8 +38,8 @@ def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> lis
         data = {series.name: series for series in data.iter_columns()}
     if isinstance(data, Mapping):
         pieces = [
-            read_column(column, repr(name), ordinal)._replace(labels=[repr(name)], name=name)
-            for name, column in data.items()
+            read_column(column, label, ordinal)._replace(labels=[label], name=name)
+            for (name, column), label in zip(data.items(), map(label_for, data), strict=True)
         ]
     elif is_series(data):
         pieces = [read_column(data, f"{prefix} 0", ordinal)]
@@ -73,7 +74,7 @@ def read_column(column: Column, label: str, ordinal: bool = False) -> Piece:
     if array.dtype.kind in "biuf":
         return unmask(array[None], [label])
     if array.dtype.kind != "O":
-        kinds = {"c": "complex numbers", "M": "dates", "m": "durations"}
+        kinds = {"c": "complex numbers", "M": "dates", "m": "durations", "V": "records"}
         raise not_numbers(label, kinds.get(array.dtype.kind, "text"))
     return read_objects(array.tolist(), label)
 
@@ -81,7 +82,7 @@ def read_column(column: Column, label: str, ordinal: bool = False) -> Piece:
 def read_series(series: Any, label: str, ordinal: bool) -> Piece:
     import narwhals as nw
 
-    label = label if series.name in (None, "") else repr(series.name)
+    label = label if series.name in (None, "") else label_for(series.name)
     dtype = series.dtype
     beyond_numpy = dtype in (nw.Decimal, nw.Int128, nw.UInt128)
     if (dtype.is_numeric() and not beyond_numpy) or dtype == nw.Boolean:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from covguide.display import listed
+from covguide.display import label_for, listed
 from covguide.inputs import as_numbers
 from covguide.reading import Data, is_column
 from covguide.table import Floats, Names
@@ -141,7 +141,7 @@ def standardised(cov: Floats) -> Floats:
 
 
 def labels_for(names: Names | None, p: int) -> list[str]:
-    return [repr(name) for name in names] if names else [f"column {j}" for j in range(p)]
+    return [label_for(name) for name in names or range(p)]
 
 
 def _least(matrix: Floats) -> float:

@@ -1,0 +1,118 @@
+"""Covariance and correlation matrices, and their principal axes."""
+
+import math
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import covguide as cg
+
+STUDENTS = [[1, 2], [2, 4], [3, 5], [4, 4], [5, 5]]
+COV = [[2.5, 1.5], [1.5, 1.5]]
+
+
+def table(n, p, seed=0):
+    rng = np.random.default_rng(seed)
+    return rng.standard_normal((n, p)) @ rng.standard_normal((p, p)) + rng.standard_normal(p)
+
+
+def test_the_students_by_hand():
+    assert_array_equal(cg.covariance_matrix(STUDENTS), COV)
+    assert_array_equal(cg.covariance_matrix(STUDENTS, ddof=0), [[2, 1.2], [1.2, 1.2]])
+    assert cg.directional_variance(COV, [1, 1]) == 3.5
+    assert cg.directional_variance(COV, [0, -1e200]) == pytest.approx(1.5)
+    assert_allclose(cg.principal_axes(COV).variances, [2 + math.sqrt(2.5), 2 - math.sqrt(2.5)])
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("shape", [(4, 4), (3, 9), (20_001, 2), (30_011, 7), (4_001, 60)])
+def test_agrees_with_numpy_however_the_rows_fall_into_blocks(shape, order):
+    data = np.asarray(table(*shape) + np.linspace(0, 5, shape[0])[:, None], order=order)
+    cov, r = cg.covariance_matrix(data), cg.correlation_matrix(data)
+    assert_allclose(cov, np.cov(data, rowvar=False), atol=1e-11)
+    assert_allclose(r, np.corrcoef(data, rowvar=False), atol=1e-13)
+    assert_array_equal(cov, cov.T)
+    assert_array_equal(r, r.T)
+    assert_array_equal(r.diagonal(), 1)
+
+
+@pytest.mark.parametrize("method", ["pearson", "spearman", "kendall"])
+def test_agrees_with_pandas_and_keeps_its_labels(method):
+    frame = pd.DataFrame(table(50, 3).round(), columns=["b", "a", 7])
+    pd.testing.assert_frame_equal(cg.correlation_matrix(frame, method=method), frame.corr(method))
+
+
+def test_a_polars_frame_gives_a_polars_frame():
+    result = cg.covariance_matrix(pl.DataFrame(STUDENTS, schema=["hours", "score"], orient="row"))
+    assert result.equals(pl.DataFrame({"hours": COV[0], "score": COV[1]}))
+
+
+@pytest.mark.parametrize(
+    "form", [np.ascontiguousarray, np.asfortranarray, pd.DataFrame, pl.DataFrame]
+)
+def test_a_tall_table_is_not_copied(form):
+    data = form(table(200_000, 8))
+    g = cg.fit_gaussian(data)
+    tracemalloc.start()
+    cg.correlation_matrix(data)
+    for_matrix = tracemalloc.get_traced_memory()[1]
+    g.mahalanobis(data)
+    for_distances = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    column = 200_000 * 8
+    assert for_matrix < 0.8 * column
+    assert for_distances < 2 * column
+
+
+def test_directional_variance_is_the_variance_of_the_projection():
+    data, v = table(30, 4), np.array([3, -4, 0, 12])
+    result = cg.directional_variance(cg.covariance_matrix(data), v)
+    assert result == pytest.approx(np.var(data @ v / 13, ddof=1))
+    assert repr(cg.directional_variance([[1, 2], [2, 4]], [2, -1])) == "0.0"
+
+
+def test_a_direction_is_matched_by_name():
+    cov = cg.covariance_matrix(pd.DataFrame(STUDENTS, columns=["hours", "score"]))
+    assert cg.directional_variance(cov, pd.Series({"score": 1, "hours": 0})) == 1.5
+
+
+@pytest.mark.parametrize(
+    ("direction", "message"),
+    [([0, 0], "all zeros"), ([1], "2 in all"), ([1, np.nan], "missing or infinite")],
+)
+def test_a_bad_direction_is_refused(direction, message):
+    with pytest.raises(ValueError, match=message):
+        cg.directional_variance(COV, direction)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_principal_axes_rebuild_the_matrix(seed):
+    cov = np.cov(table(20, 5, seed), rowvar=False)
+    axes = cg.principal_axes(cov)
+    v = axes.directions
+    assert_allclose(axes.variances, np.linalg.svd(cov, compute_uv=False))
+    assert_allclose(v * axes.variances @ v.T, cov, atol=1e-12)
+    assert_allclose(v.T @ v, np.eye(5), atol=1e-14)
+    assert_array_equal(v.max(axis=0), np.abs(v).max(axis=0))
+
+
+def test_ties_between_axes_are_settled_one_way():
+    assert_array_equal(cg.principal_axes(5 * np.eye(3)).directions, np.eye(3))
+    tilted = cg.principal_axes([[1, 0.8], [0.8, 1]]).directions
+    assert_allclose(tilted * math.sqrt(2), [[1, 1], [1, -1]])
+
+
+def test_small_axes_survive_beside_huge_ones():
+    r, spread = np.full((3, 3), 0.5) + 0.5 * np.eye(3), np.array([1, 1e-12, 1e12])
+    # So far apart, each axis has its column's variance given the wider columns.
+    variances = cg.principal_axes(r * np.outer(spread, spread)).variances
+    assert_allclose(variances, [1e24, 3 / 4, 2 / 3 * 1e-24], rtol=1e-9)
+
+
+def test_an_unknown_method_is_refused():
+    with pytest.raises(ValueError, match='"pearson", "spearman" or "kendall"'):
+        cg.correlation_matrix(STUDENTS, method="tau")

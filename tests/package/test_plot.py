@@ -1,0 +1,105 @@
+"""What the pictures hold, read back from the artists that were drawn."""
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib.colors import same_color, to_rgba
+from matplotlib.figure import Figure
+from numpy.testing import assert_array_equal
+
+import covguide as cg
+from covguide import plot
+
+STUDENTS = {"hours": [1, 2, 3, 4, 5], "score": [2, 4, 5, 4, 5]}
+CIRCLE = cg.Gaussian([0, 0], np.eye(2))
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+def share_inside(patch, points):
+    return patch.get_path().contains_points(points, patch.get_patch_transform()).mean()
+
+
+@pytest.mark.parametrize("cov", [[[400, 240], [240, 400]], [[100, -250], [-250, 900]]])
+@pytest.mark.parametrize("coverage", [0.5, 0.95])
+def test_a_drawn_ellipse_holds_its_share(ax, cov, coverage):
+    points = np.random.default_rng(0).multivariate_normal([300, -100], cov, 50_000)
+    assert plot.ellipse(cg.Gaussian([300, -100], cov), coverage=coverage, ax=ax) is ax
+    assert share_inside(ax.patches[0], points) == pytest.approx(coverage, abs=0.006)
+    assert ax.get_xlim()[0] < 290 < 310 < ax.get_xlim()[1]
+
+
+@pytest.mark.parametrize(
+    ("style", "colour", "filled"),
+    [
+        ({}, "C4", False),
+        ({"color": "C1", "lw": 3}, "C1", False),
+        ({"ec": "C2"}, "C2", False),
+        ({"fc": "C0"}, "C4", True),
+    ],
+)
+def test_an_ellipse_takes_a_style(ax, style, colour, filled):
+    patch = plot.ellipse(CIRCLE, ax=ax, **style).patches[0]
+    assert same_color(patch.get_edgecolor(), colour)
+    assert patch.get_fill() is filled
+
+
+@pytest.mark.parametrize(("coverage", "count"), [(None, 0), (0.9, 1), ([0.5, 0.9], 2)])
+def test_a_scatter_has_points_labels_and_ellipses(ax, coverage, count):
+    assert plot.scatter(STUDENTS, coverage=coverage, ax=ax) is ax
+    assert_array_equal(ax.collections[0].get_offsets().T, list(STUDENTS.values()))
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("hours", "score")
+    assert [patch.get_edgecolor() for patch in ax.patches] == [to_rgba("C4")] * count
+
+
+def test_groups_differ_by_marker_and_colour_and_have_their_own_ellipses(ax):
+    penguins = cg.load_dataset("penguins")
+    bills = penguins[["bill_length_mm", "body_mass_g"]]
+    plot.scatter(bills, by=penguins.species, missing="drop", ax=ax)
+    assert [text.get_text() for text in ax.get_legend().texts] == ["Adelie", "Chinstrap", "Gentoo"]
+    assert len({points.get_paths()[0].vertices.tobytes() for points in ax.collections}) == 3
+    for i, (points, patch) in enumerate(zip(ax.collections, ax.patches, strict=True)):
+        assert same_color(patch.get_edgecolor(), f"C{i}")
+        assert same_color(points.get_facecolor()[0, :3], f"C{i}")
+        assert 0.9 < share_inside(patch, points.get_offsets()) < 1
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (np.eye(3), {}, "needs 2 columns"),
+        ([[1, 2], [np.nan, 3]], {"coverage": None}, "missing value"),
+        (STUDENTS, {"coverage": 95}, "between 0 and 1"),
+        (STUDENTS, {"by": list("aaabb")}, "group 'b', so pass coverage=None"),
+    ],
+)
+def test_a_refused_scatter_draws_nothing(ax, data, options, message):
+    with pytest.raises(ValueError, match=message):
+        plot.scatter(data, ax=ax, **options)
+    assert not ax.has_data()
+
+
+def test_a_heatmap_is_labelled_cells_in_cycle_colours(ax):
+    with mpl.rc_context({"axes.prop_cycle": mpl.cycler(color=["green", "purple"])}):
+        plot.heatmap({"a": [1, -0.5], "b": [-0.5, 1]}, ax=ax)
+    positive, negative = to_rgba("green", 0.6), to_rgba("purple", 0.3)
+    assert [cell.get_facecolor() for cell in ax.patches] == [positive, negative, negative, positive]
+    assert [text.get_text() for text in ax.texts] == ["1.00", "−0.50", "−0.50", "1.00"]
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["a", "b"]
+    assert not ax.images
+
+
+def test_a_heatmap_refuses_a_covariance_matrix(ax):
+    with pytest.raises(ValueError, match="correlation_matrix"):
+        plot.heatmap(cg.covariance_matrix(STUDENTS), ax=ax)
+
+
+def test_without_axes_a_new_figure_is_made():
+    first, second = plot.ellipse(CIRCLE), plot.ellipse(CIRCLE)
+    plt.close(first.figure)
+    plt.close(second.figure)
+    assert first.figure is not second.figure

@@ -1,0 +1,51 @@
+"""What importing the package costs, and how its results print."""
+
+import dataclasses
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import covguide as cg
+
+CORE = """
+import sys
+import covguide as cg
+import covguide.plot
+
+x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+for function in cg.covariance, cg.pearson, cg.cosine, cg.angle, cg.spearman:
+    function(x, y)
+cg.deviations([1, None, 2], missing="drop"), cg.ranks(x), cg.distance_correlation(x, y)
+cg.partial_correlation(x, y, given=[1, 0, 0, 1, 1])
+cg.simpson_rates([[1, 1]], [[2, 2]]), cg.simpson_slopes(x, y, by=list("aaabb"))
+cg.correlation_matrix({"x": x, "y": y}, method="spearman")
+g = cg.fit_gaussian({"x": x, "y": y})
+g.pdf(g.sample(3)), g.ellipse(), g.conditional({"x": 1}).mahalanobis(2), repr(g)
+cg.Gaussian(g.mean, g.cov), cg.directional_variance(g.cov, [1, 1])
+print(sorted({"matplotlib", "narwhals", "pandas", "scipy"} & set(sys.modules)))
+"""
+
+
+def test_the_core_runs_on_numpy_alone():
+    run = subprocess.run([sys.executable, "-c", CORE], capture_output=True, text=True, check=True)
+    assert run.stdout == "[]\n"
+
+
+def test_a_short_result_prints_on_one_line():
+    result = cg.CorrelationTest(2 / 3, (-0.0, np.float64(1)), 1.23456e-24, 12345)
+    expected = "CorrelationTest(value=0.6667, interval=(0.0, 1.0), p_value=1.235e-24, n=12345)"
+    assert repr(result) == expected
+
+
+def test_a_large_gaussian_prints_briefly():
+    lines = repr(cg.Gaussian(np.arange(50), np.eye(50) / 3)).splitlines()
+    assert lines[1] == "    mean=[0.0, 1.0, 2.0, ..., 49.0],"
+    assert len(lines) < 10
+    assert max(map(len, lines)) < 80
+
+
+def test_results_are_frozen():
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        cg.principal_axes(np.eye(2)).variances = None
