@@ -34,14 +34,15 @@ class Scatter:
         scaled = self.matrix / self._divisor(ddof)
         for j in np.flatnonzero(self.exponents):
             in_units(scaled[j, j], 2 * self.exponents[j], f"The variance of {self.labels[j]}")
-        cov: Floats = np.ldexp(scaled, np.add.outer(self.exponents, self.exponents))
-        return cov + 0.0  # adding zero turns −0.0 into 0.0
+        exponents = np.add.outer(self.exponents, self.exponents)
+        cov: Floats = np.ldexp(scaled, exponents) + 0.0  # adding zero turns −0.0 into 0.0
+        return cov
 
     def correlation_matrix(self) -> Floats:
         squares = self.matrix.diagonal()
         require_spread(squares, self.labels)
-        r: Floats = self.matrix / np.sqrt(squares * squares[:, None])
-        return r.clip(-1, 1) + 0.0
+        r: Floats = np.clip(self.matrix / np.sqrt(squares * squares[:, None]), -1, 1) + 0.0
+        return r
 
     def _divisor(self, ddof: float) -> float:
         if not 0 <= ddof < self.n:
