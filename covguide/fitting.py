@@ -2,16 +2,26 @@
 
 from typing import Literal
 
+import numpy as np
+
 from covguide.gaussian import Gaussian
 from covguide.inputs import Missing, as_table, require_choice
+from covguide.laws import consistency, mcd_cut_off
 from covguide.moments import scatter
 from covguide.reading import Data
-from covguide.spectrum import SingularCovarianceError
-from covguide.table import Table
+from covguide.robust import half, tightest_half
+from covguide.spectrum import SingularCovarianceError, standardised
+from covguide.table import Mask, Table
+
+ROWS_PER_COLUMN = 3  # with fewer, the robust fit cannot hold its false-alarm rate
+TRIMMED = 0.025  # the share of Gaussian rows that the robust fit leaves out
 
 
 def fit_gaussian(
-    data: Data, *, method: Literal["sample"] = "sample", missing: Missing = "raise"
+    data: Data,
+    *,
+    method: Literal["sample", "shrunk", "robust"] = "sample",
+    missing: Missing = "raise",
 ) -> Gaussian:
     """The Gaussian with a table's mean and covariance.
 
@@ -20,27 +30,102 @@ def fit_gaussian(
     Rows are observations, and column names are kept. If Σ has no inverse the fit raises
     `SingularCovarianceError`, which names the columns at fault.
 
+    `method="shrunk"` keeps the variances and pulls every correlation toward zero, by the share
+    that Ledoit and Wolf's rule picks. Use it for few rows, even fewer than there are columns, or
+    for columns that follow from one another.
+
+    `method="robust"` finds the tightest half of the rows (the minimum covariance determinant),
+    and fits all the rows that are plausible beside them. Outliers cannot drag it. It needs 3
+    rows for each column, and gives the same answer on every run.
+
+    No method depends on the units of the columns.
+
     ```pycon
     >>> import covguide as cg
-    >>> cg.fit_gaussian([[1, 2], [2, 4], [3, 5], [4, 4], [5, 5]])
+    >>> students = [[1, 2], [2, 4], [3, 5], [4, 4], [5, 5]]
+    >>> cg.fit_gaussian(students)
     Gaussian(mean=[3.0, 4.0], cov=[[2.5, 1.5], [1.5, 1.5]])
+    >>> cg.fit_gaussian(students, method="shrunk")
+    Gaussian(mean=[3.0, 4.0], cov=[[2.5, 0.4167], [0.4167, 1.5]])
 
     ```
     """
-    require_choice("method", method, ("sample",))
-    return sample_fit(as_table(data, missing))
+    require_choice("method", method, ("sample", "shrunk", "robust"))
+    table = as_table(data, missing)
+    if method == "robust":
+        return robust_fit(table)[0]
+    return shrunk_fit(table) if method == "shrunk" else sample_fit(table)
 
 
-def sample_fit(table: Table) -> Gaussian:
+def sample_fit(table: Table, factor: float = 1) -> Gaussian:
+    """The mean, and the covariance times `factor`."""
     table.require_rows(2)
     if table.n <= table.p:
         raise SingularCovarianceError(
             f"With {table.n} rows and {table.p} columns the covariance is singular. "
-            "Use more rows than columns."
+            'Use more rows than columns, or fit with method="shrunk".'
         )
     sums = scatter(table)
-    gaussian = Gaussian._from_parts(
-        sums.origin, sums.offset, sums.covariance_matrix(1), table.names
-    )
+    cov = factor * sums.covariance_matrix(1)
+    gaussian = Gaussian._from_parts(sums.origin, sums.offset, cov, table.names)
     gaussian._spectrum.require_invertible()
     return gaussian
+
+
+def shrunk_fit(table: Table) -> Gaussian:
+    """Replace R by (1 − s)R + sI, where s is the share of ‖R − I‖² that noise explains.
+
+    noise = Σ ‖zzᵀ − R‖² / n² = (mean ‖z‖⁴ − ‖R‖²) / n, over the rows z of z-scores
+    """
+    table.require_rows(3)
+    n, sums = table.n, scatter(table)
+    cov = sums.covariance_matrix(1)
+    variances, r = cov.diagonal(), standardised(cov)
+    deviation = np.sqrt(np.where(variances, variances, 1) * (1 - 1 / n))
+    fourth = 0.0
+    for _, z in table.blocks(sums.origin):
+        z -= sums.offset[:, None]
+        z /= deviation[:, None]
+        fourth += np.sum(np.einsum("ij,ij->j", z, z) ** 2)
+    noise = (fourth / n - np.sum(r**2)) / n
+    signal = np.sum((r - np.eye(table.p)) ** 2)
+    share = np.clip(noise / signal, 0, 1) if signal else 0
+    shrunk = (1 - share) * cov + 0.0
+    np.fill_diagonal(shrunk, variances)
+    gaussian = Gaussian._from_parts(sums.origin, sums.offset, shrunk, table.names)
+    try:
+        gaussian._spectrum.require_invertible()
+    except SingularCovarianceError as error:
+        if not variances.all():
+            raise
+        raise SingularCovarianceError(
+            f"{cause_of(error)}, and the rows are too alike for shrinking to help. "
+            "Drop one of those columns."
+        ) from None
+    return gaussian
+
+
+def robust_fit(table: Table) -> tuple[Gaussian, Mask]:
+    """Fit the rows that are plausible beside the tightest half. Say which they are, too."""
+    n, p = table.n, table.p
+    if n < ROWS_PER_COLUMN * p:
+        sample_fit(table)  # a singular table has a better explanation
+        raise ValueError(
+            f"A robust fit needs {ROWS_PER_COLUMN} rows for each column, {ROWS_PER_COLUMN * p} in "
+            f'all, but the data have {n}. Use fewer columns, or method="sample".'
+        )
+    h = half(n, p)
+    try:
+        tightest = sample_fit(table.where(tightest_half(table)))
+        kept = tightest._squared_distances(table) <= mcd_cut_off(n, p, h, TRIMMED)
+        return sample_fit(table.where(kept), consistency(1 - TRIMMED, p)), kept
+    except SingularCovarianceError as error:
+        sample_fit(table)
+        raise SingularCovarianceError(
+            f"In at least half of the rows, {cause_of(error)}, so a robust fit has no spread to "
+            'measure the rest by. Drop that column, or use method="sample".'
+        ) from None
+
+
+def cause_of(error: SingularCovarianceError) -> str:
+    return str(error).rpartition(", so the covariance")[0]

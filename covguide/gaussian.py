@@ -14,7 +14,7 @@ from covguide.inputs import Missing, as_points, as_vector, require_share
 from covguide.matrices import principal_axes
 from covguide.reading import Column, Data, keys_of
 from covguide.spectrum import ROUNDING, Spectrum, as_covariance, labels_for
-from covguide.table import Floats, Names
+from covguide.table import Floats, Names, Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -275,13 +275,21 @@ class Gaussian:
         semi_axes = d * np.sqrt(principal_axes(self.cov).variances)
         return Ellipse(self.mean, semi_axes, 90.0 if angle == -90 else angle + 0.0)
 
-    @np.errstate(all="ignore")
     def _per_point(
         self, x: Data, missing: Missing, measure: Callable[[Floats], Floats], *shape: int
     ) -> Any:
-        """Whiten the points a block at a time, and measure each block (columns × points)."""
-        whitening = self._spectrum.inverse_root / self._spectrum.deviation
+        """Measure one point, or each of the caller's rows."""
+        self._spectrum.require_invertible()
         table, single = as_points(x, len(self.mean), self.columns, missing)
+        result = table.aligned(self._per_row(table, measure, *shape))
+        if single:
+            return result[0] if shape else float(result[0])
+        return result
+
+    @np.errstate(all="ignore")
+    def _per_row(self, table: Table, measure: Callable[[Floats], Floats], *shape: int) -> Floats:
+        """Whiten the rows a block at a time, and measure each block (columns × rows)."""
+        whitening = self._spectrum.inverse_root / self._spectrum.deviation
         result = np.empty((table.n, *shape))
         for rows, block in table.blocks(self.mean):
             block -= self._remainder[:, None]
@@ -289,10 +297,10 @@ class Gaussian:
         if not np.isfinite(result.sum()):
             table.require_finite()
             raise ValueError("A point is too far from the mean for a float. Check its units.")
-        result = table.aligned(result)
-        if single:
-            return result[0] if shape else float(result[0])
         return result
+
+    def _squared_distances(self, table: Table) -> Floats:
+        return self._per_row(table, _squared_lengths)
 
     def _positions(self, keys: Iterable[Hashable]) -> list[int]:
         names, p = self.columns or (), len(self.mean)

@@ -1,7 +1,4 @@
-"""Pictures of covariance. Each function draws on a Matplotlib Axes and returns it.
-
-Every colour comes from the colour cycle or from rcParams, so the pictures follow your style.
-"""
+"""Pictures of a table, a Gaussian and a correlation matrix."""
 
 from __future__ import annotations
 
@@ -14,17 +11,16 @@ import numpy as np
 from covguide.fitting import sample_fit
 from covguide.gaussian import Gaussian
 from covguide.inputs import Missing, as_numbers, join, require_share, split
+from covguide.plot.canvas import FITTED, axes, dots
 from covguide.reading import Column, Data, index_of, read_table
 from covguide.table import Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["ellipse", "heatmap", "scatter"]
-
 GROUP_COLOURS = ("C0", "C1", "C2", "C5", "C6")
 GROUP_MARKERS = "o^sDvPX"
-POSITIVE, NEGATIVE, FITTED = "C0", "C1", "C4"
+POSITIVE, NEGATIVE = "C0", "C1"
 DARKEST_CELL = 0.6  # any more opaque, and the text on it would be hard to read
 
 
@@ -67,14 +63,12 @@ def scatter(
         require_share("coverage", share)
     fits = {group: _fit(rows, group) for group, rows in groups.items() if shares}
 
-    ax = _axes(ax)
-    # Crowded points are drawn smaller and fainter, so that the ellipses show through.
-    size, alpha = np.clip(np.array([600, 20]) / np.sqrt(table.n), [6, 0.2], [36, 0.8])
+    ax = axes(ax)
     styles = zip(groups.items(), cycle(GROUP_COLOURS), cycle(GROUP_MARKERS))
     for (group, rows), colour, marker in styles:
         x, y = rows.floats()
         label = None if by is None else str(group)
-        ax.scatter(x, y, s=size, color=colour, marker=marker, alpha=alpha, lw=0, label=label)
+        ax.scatter(x, y, color=colour, marker=marker, label=label, **dots(table.n))
         for share in shares:
             ellipse(fits[group], coverage=share, ax=ax, color=colour if len(groups) > 1 else FITTED)
     if table.names:
@@ -112,7 +106,7 @@ def ellipse(
         defaults |= {"edgecolor": FITTED, "facecolor": FITTED}
     x, y = shape.center
     width, height = 2 * shape.semi_axes
-    ax = _axes(ax)
+    ax = axes(ax)
     ax.add_patch(patches.Ellipse((x, y), width, height, angle=shape.angle, **defaults | style))
     ax.autoscale_view()
     return ax
@@ -143,7 +137,7 @@ def heatmap(correlation_matrix: Data, *, ax: Axes | None = None) -> Axes:
             "A heatmap needs a square matrix with entries from −1 to 1. "
             "Take correlation_matrix first."
         )
-    ax = _axes(ax)
+    ax = axes(ax)
     cell_points = 72 * min(ax.bbox.size) / ax.figure.dpi / p
     size = min(rcParams["font.size"], cell_points / 3.2)
     for (i, j), r in np.ndenumerate(matrix):
@@ -171,11 +165,3 @@ def _fit(rows: Table, group: Hashable) -> Gaussian:
         where = "" if group is None else f" for group {group!r}"
         cause = str(error).split(". ")[0].removesuffix(".")
         raise type(error)(f"{cause}. No ellipse fits{where}, so pass coverage=None.") from None
-
-
-def _axes(ax: Axes | None) -> Axes:
-    if ax is not None:
-        return ax
-    import matplotlib.pyplot as plt
-
-    return plt.subplots()[1]
