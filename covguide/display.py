@@ -54,3 +54,8 @@ def label_for(name: Hashable) -> str:
 def listed(words: Sequence[str], last: str = "and") -> str:
     """Join words as prose does: a, b and c."""
     return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def quoted(choices: Sequence[str]) -> str:
+    """List the values that an option may take: "a", "b" or "c"."""
+    return listed([f'"{choice}"' for choice in choices], "or")

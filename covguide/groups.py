@@ -34,7 +34,9 @@ def partial_correlation(x: Column, y: Column, *, given: Data, missing: Missing =
     table = join(pieces, missing)
     table.require_rows(table.p)
     r = scatter(table).correlation_matrix()
-    explained = Spectrum(r[2:, 2:], table.labels[2:]).inverse_root @ r[2:, :2]
+    spectrum = Spectrum(r[2:, 2:], table.labels[2:])
+    spectrum.require_invertible("Drop one of them.")
+    explained = spectrum.inverse_root @ r[2:, :2]
     left = r[:2, :2] - explained.T @ explained
     for j in (0, 1):
         if left[j, j] <= SINGULAR:

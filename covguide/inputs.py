@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from covguide.display import listed
+from covguide.display import listed, quoted
 from covguide.reading import (
     Column,
     Data,
@@ -29,6 +29,7 @@ from covguide.reading import (
 from covguide.table import Floats, Names, Table
 
 Missing = Literal["raise", "drop"]
+MissingOrPairwise = Literal["raise", "drop", "pairwise"]
 
 
 def as_columns(missing: Missing, *, ordinal: bool = False, **columns: Column) -> Table:
@@ -36,12 +37,41 @@ def as_columns(missing: Missing, *, ordinal: bool = False, **columns: Column) ->
     return join([read_column(column, label, ordinal) for label, column in columns.items()], missing)
 
 
-def as_table(data: Data, missing: Missing, *, ordinal: bool = False) -> Table:
-    """Convert a table. With `ordinal`, ordered categories count as their positions."""
+def as_table(
+    data: Data, missing: MissingOrPairwise, *, ordinal: bool = False, pairwise: bool = False
+) -> Table:
+    """Convert a table.
+
+    With `ordinal`, ordered categories count as their positions. With `pairwise`, that is one of
+    the choices for `missing`.
+    """
     data = wrap(data)
-    table = join(read_table(data, ordinal), missing)
+    table = join(read_table(data, ordinal), missing, pairwise)
     table.frame = data if is_frame(data) else None
     return table
+
+
+def as_weighted(data: Data, weights: Column, missing: MissingOrPairwise) -> Table:
+    """Convert a table with a weight for each row, and leave out the rows that weigh nothing."""
+    if missing == "pairwise":
+        raise ValueError('weights cannot be used with missing="pairwise". Pass missing="drop".')
+    data = wrap(data)
+    table = join([*read_table(data), read_column(weights, "weights")], missing)
+    table.frame = data if is_frame(data) else None
+    column = replace(table, parts=table.parts[-1:], labels=["weights"])
+    w = column.floats()[0]
+    table.pop()
+    if (w < 0).any():
+        raise ValueError(
+            f"weights is negative in row {table.first_marked(w < 0)}. Give weights of 0 or more."
+        )
+    table.weights = np.ldexp(w, -np.frexp(w.max(initial=0))[1])  # only their ratios matter
+    if table.weights.all():
+        return table
+    if np.count_nonzero(table.weights) < 2:
+        raise ValueError("weights is zero in all rows, or all but one. Give 2 rows some weight.")
+    table.require_finite()
+    return table.where(table.weights > 0)
 
 
 def as_numbers(data: Data, what: str) -> tuple[Floats, Names | None]:
@@ -91,9 +121,10 @@ def as_points(x: Data, p: int, names: Names | None, missing: Missing) -> tuple[T
     return join(pieces, missing), single
 
 
-def join(pieces: list[Piece], missing: Missing) -> Table:
+def join(pieces: list[Piece], missing: MissingOrPairwise, pairwise: bool = False) -> Table:
     """Set pieces side by side, once sure that their rows correspond."""
-    require_choice("missing", missing, ("raise", "drop"))
+    remedies = ("drop", "pairwise") if pairwise else ("drop",)
+    require_choice("missing", missing, ("raise", *remedies))
     first = pieces[0]
     indexed = next((piece for piece in pieces if piece.rows is not None), first)
     for piece in pieces[1:]:
@@ -112,7 +143,11 @@ def join(pieces: list[Piece], missing: Missing) -> Table:
         labels=[label for piece in pieces for label in piece.labels],
         names=None if first.name is None else tuple(piece.name for piece in pieces),
         index=indexed.rows,
+        remedies=remedies,
     )
+    if missing == "pairwise":
+        gaps = np.concatenate([gaps_in(piece) for piece in pieces])
+        return replace(table, gaps=gaps) if gaps.any() else table
     if missing == "drop":
         complete = np.ones(table.n, dtype=bool)
         for piece in pieces:
@@ -129,9 +164,7 @@ def split(pieces: list[Piece], by: Column, missing: Missing) -> tuple[Table, dic
     """Join the pieces, and give the whole table and each group's rows of it."""
     labels, groups = read_groups(by)
     table = join([*pieces, labels], missing)
-    codes = table.parts.pop()[0]
-    table.labels.pop()
-    table.names = table.names and table.names[:-1]
+    codes = table.pop()
     return table, {groups[code]: table.where(codes == code) for code in np.unique(codes)}
 
 
@@ -144,8 +177,7 @@ def find(names: Names, available: Sequence[Hashable], what: str) -> Names:
 
 def require_choice(option: str, value: str, choices: Sequence[str]) -> None:
     if value not in choices:
-        quoted = [f'"{choice}"' for choice in choices]
-        raise ValueError(f"{option} must be {listed(quoted, 'or')}, not {value!r}.")
+        raise ValueError(f"{option} must be {quoted(choices)}, not {value!r}.")
 
 
 def require_share(option: str, value: float) -> None:

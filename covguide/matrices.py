@@ -6,8 +6,14 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from covguide.display import Result
-from covguide.inputs import Missing, as_table, as_vector, require_choice
+from covguide.inputs import MissingOrPairwise, as_table, as_vector, as_weighted, require_choice
 from covguide.moments import scatter
+from covguide.pairwise import (
+    pair_by_pair,
+    pairwise_covariance,
+    pairwise_pearson,
+    warn_if_indefinite,
+)
 from covguide.ranking import ranked, tau_matrix
 from covguide.reading import Column, Data
 from covguide.spectrum import ROUNDING, as_covariance
@@ -17,13 +23,22 @@ Method = Literal["pearson", "spearman", "kendall"]
 METHODS = get_args(Method)
 
 
-def covariance_matrix(data: Data, *, ddof: int = 1, missing: Missing = "raise") -> Any:
+def covariance_matrix(
+    data: Data, *, ddof: int = 1, weights: Column = None, missing: MissingOrPairwise = "raise"
+) -> Any:
     """The covariance of every column with every other.
 
     Σ = XcᵀXc / (n − ddof), where Xc is the table with each column's mean subtracted
 
     Rows are observations, so Σ is p × p, with the variances on its diagonal. It is an array,
     or for a data frame a frame of the same library with the same labels.
+
+    `weights` gives each row's importance, as `aweights` does in `np.cov`. Means and products are
+    weighted, and the divisor is ∑w − ddof · ∑w² / ∑w, so only the ratios of the weights matter.
+
+    With `missing="pairwise"` each entry uses the rows that its two columns share, with their
+    own means and their own n. Such a matrix can be indefinite, and then there is a warning.
+    It cannot be combined with `weights`.
 
     ```pycon
     >>> import covguide as cg
@@ -33,12 +48,20 @@ def covariance_matrix(data: Data, *, ddof: int = 1, missing: Missing = "raise") 
 
     ```
     """
-    table = as_table(data, missing)
-    return table.labelled(scatter(table).covariance_matrix(ddof))
+    if weights is None:
+        table = as_table(data, missing, pairwise=True)
+    else:
+        table = as_weighted(data, weights, missing)
+    if table.gaps is None:
+        return table.labelled(scatter(table).covariance_matrix(ddof))
+    cov = pairwise_covariance(table, table.gaps, ddof)
+    remedy = "Repair the correlation matrix with nearest_correlation and scale it back"
+    warn_if_indefinite(cov, table.labels, remedy)
+    return table.labelled(cov)
 
 
 def correlation_matrix(
-    data: Data, *, method: Method = "pearson", missing: Missing = "raise"
+    data: Data, *, method: Method = "pearson", missing: MissingOrPairwise = "raise"
 ) -> Any:
     """The correlation of every column with every other.
 
@@ -46,6 +69,10 @@ def correlation_matrix(
 
     It is the covariance matrix of the z-scores, so its diagonal is 1. `method` may also be
     `"spearman"` or `"kendall"`. The result is an array, or for a data frame a labelled frame.
+
+    With `missing="pairwise"` each entry is the correlation of the rows that its two columns
+    share, ranked afresh for a rank method. Such a matrix can be indefinite, and then there is
+    a warning.
 
     ```pycon
     >>> import covguide as cg
@@ -56,8 +83,21 @@ def correlation_matrix(
     ```
     """
     require_choice("method", method, METHODS)
-    table = as_table(data, missing, ordinal=method != "pearson")
-    return table.labelled(correlations(table if method == "pearson" else ranked(table), method))
+    table = as_table(data, missing, ordinal=method != "pearson", pairwise=True)
+
+    def measure(rows: Table) -> Floats:
+        return correlations(rows if method == "pearson" else ranked(rows), method)
+
+    if table.gaps is None:
+        return table.labelled(measure(table))
+    if method == "pearson":
+        r = pairwise_pearson(table, table.gaps)
+    else:
+        r = pair_by_pair(
+            table, table.gaps, measure, np.eye(table.p), np.zeros((table.p, table.p), bool)
+        )
+    warn_if_indefinite(r, table.labels, "Repair it with nearest_correlation")
+    return table.labelled(r)
 
 
 def correlations(table: Table, method: Method) -> Floats:

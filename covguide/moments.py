@@ -1,11 +1,14 @@
 """The scatter matrix, from which every covariance and correlation is made."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from covguide.table import Floats, Table
+from covguide.table import Floats, Mask, Table
 
 SMALLEST = np.finfo(np.float64).smallest_normal
 
@@ -24,6 +27,34 @@ class Scatter:
     matrix: Floats
     exponents: NDArray[np.intc]
     labels: list[str]
+    weights: Floats | None = None
+
+    def __add__(self, other: Scatter) -> Scatter:
+        """The scatter of the rows of two unweighted tables together."""
+        if not (self.n and other.n):
+            return self if self.n else other
+        exponents = exponents_for(np.maximum(self._magnitude(), other._magnitude()))
+        origin = np.ldexp(self.origin, -exponents)
+        means, within = [], np.zeros_like(self.matrix)
+        for part in (self, other):
+            shift = part.exponents - exponents
+            within += np.ldexp(part.matrix, np.add.outer(shift, shift))
+            gap = np.ldexp(part.origin, -exponents) - origin
+            means.append(gap + np.ldexp(part.offset, -exponents))
+        offset, matrix = pool([self.n, other.n], means, within)
+        origin, offset = unscaled_mean(origin, offset, exponents)
+        return Scatter(self.n + other.n, origin, offset, matrix, exponents, self.labels)
+
+    def reordered(self, order: list[int]) -> Scatter:
+        """The same, with the columns in another order."""
+        return replace(
+            self,
+            origin=self.origin[order],
+            offset=self.offset[order],
+            matrix=self.matrix[np.ix_(order, order)],
+            exponents=self.exponents[order],
+            labels=[self.labels[j] for j in order],
+        )
 
     def covariance(self, ddof: float, i: int = 0, j: int = 0) -> float:
         """The covariance of columns i and j."""
@@ -45,49 +76,86 @@ class Scatter:
         return r
 
     def _divisor(self, ddof: float) -> float:
-        if not 0 <= ddof < self.n:
-            raise ValueError(
-                f"ddof must be at least 0 and less than the {self.n} rows, not {ddof}."
-            )
-        return self.n - ddof
+        divisor, rows = self.n - ddof, f"{self.n} rows"
+        if (w := self.weights) is not None:
+            # This is ∑w − ddof · ∑w² / ∑w, in a form that one huge weight cannot cancel.
+            divisor = (2 * w[1:] @ w[:-1].cumsum() + (1 - ddof) * (w @ w)) / w.sum()
+            rows = f"{w.sum() ** 2 / (w @ w):.4g} rows that the weights amount to"
+        if not (ddof >= 0 and divisor > 0):
+            raise ValueError(f"ddof must be at least 0 and less than the {rows}, not {ddof}.")
+        return divisor
+
+    def _magnitude(self) -> Floats:
+        """Roughly how large each column's values are."""
+        deviation = np.ldexp(np.sqrt(self.matrix.diagonal() / self.n), self.exponents)
+        return np.maximum(np.abs(self.origin), deviation)
 
 
-def scatter(table: Table) -> Scatter:
+def scatter(table: Table, least_rows: int = 2) -> Scatter:
     """Measure a table, in other units if its squares would overflow or underflow."""
-    table.require_rows(2)
+    table.require_rows(least_rows)
     exponents = np.zeros(table.p, dtype=np.intc)
+    if not table.n:
+        origin, offset = np.zeros((2, table.p))
+        return Scatter(0, origin, offset, np.zeros((table.p, table.p)), exponents, table.labels)
     origin, offset, matrix = accumulate(table)
-    squares = matrix.diagonal()
-    if not (squares.min() > 1e-150 and squares.max() < 1e150):  # a NaN comes this way too
+    if not in_range(matrix.diagonal()).all():  # a NaN comes this way too
         scaled, exponents = rescaled(table)
         if exponents.any():
             origin, offset, matrix = accumulate(scaled)
-            with np.errstate(over="ignore"):
-                origin, offset = np.ldexp(origin, exponents), np.ldexp(offset, exponents)
-    return Scatter(table.n, origin, offset, matrix, exponents, table.labels)
+            origin, offset = unscaled_mean(origin, offset, exponents)
+    return Scatter(table.n, origin, offset, matrix, exponents, table.labels, table.weights)
 
 
 @np.errstate(all="ignore")
 def accumulate(table: Table) -> tuple[Floats, Floats, Floats]:
-    """Sum (x − x̄)(x − x̄)ᵀ over the rows: the scatter within blocks plus that between them.
+    """Sum w (x − x̄)(x − x̄)ᵀ over the rows, a block at a time.
 
-    The first row is subtracted before anything else, so a large common offset costs no digits
-    and a constant column becomes exactly zero.
+    One row, the first or else the heaviest, is subtracted before anything else. So a large
+    common offset costs no digits, and a constant column becomes exactly zero.
     """
-    origin = table.first_row()
-    matrix = np.zeros((table.p, table.p))
+    weights = table.weights
+    origin = table.row(0 if weights is None else int(weights.argmax()))
+    within = np.zeros((table.p, table.p))
     sizes, means = [], []
-    for _, block in table.blocks(origin):
-        sizes.append(block.shape[1])
-        means.append(block.sum(axis=1) / sizes[-1])
+    for rows, block in table.blocks(origin):
+        w = None if weights is None else weights[rows]
+        sizes.append(block.shape[1] if w is None else w.sum())
+        means.append((block.sum(axis=1) if w is None else block @ w) / sizes[-1])
         block -= means[-1][:, None]
-        matrix += block @ block.T
-    offset = means[0]
-    if len(means) > 1:
-        offset = np.dot(sizes, means) / table.n
-        between = (means - offset).T * np.sqrt(sizes)
-        matrix += between @ between.T
-    return origin, offset, matrix
+        if w is not None:
+            block *= np.sqrt(w)
+        within += block @ block.T
+    return origin, *pool(sizes, means, within)
+
+
+def pool(sizes: Sequence[float], means: list[Floats], within: Floats) -> tuple[Floats, Floats]:
+    """The mean and scatter of several parts: the scatter within them plus that between them."""
+    if len(means) == 1:
+        return means[0], within
+    mean = np.dot(sizes, means) / sum(sizes)
+    between = (means - mean).T * np.sqrt(sizes)
+    return mean, within + between @ between.T
+
+
+def in_range(squares: Floats) -> Mask:
+    """Which sums of squares are safely clear of overflow and underflow."""
+    return (squares > 1e-150) & (squares < 1e150)
+
+
+def exponents_for(largest: Floats) -> NDArray[np.intc]:
+    """The power of two that brings each huge or tiny size near 1, and 0 for any other."""
+    exponents: NDArray[np.intc] = np.frexp(largest)[1]
+    exponents[np.abs(exponents) < 150] = 0
+    return exponents
+
+
+def unscaled_mean(
+    origin: Floats, offset: Floats, exponents: NDArray[np.intc]
+) -> tuple[Floats, Floats]:
+    """Put a mean back in the data's units, as the nearest float and what that leaves over."""
+    mean = origin + offset
+    return np.ldexp(mean, exponents), np.ldexp(offset - (mean - origin), exponents)
 
 
 def rescaled(table: Table) -> tuple[Table, NDArray[np.intc]]:
@@ -95,8 +163,7 @@ def rescaled(table: Table) -> tuple[Table, NDArray[np.intc]]:
     table.require_finite()
     columns = table.columns
     largest = [max(float(column.max()), -float(column.min())) for column in columns]
-    exponents = np.frexp(largest)[1]
-    exponents[np.abs(exponents) < 150] = 0
+    exponents = exponents_for(np.array(largest))
     parts = [np.ldexp(x, -e) if e else x for x, e in zip(columns, exponents, strict=True)]
     return replace(table, parts=[part[None] for part in parts]), exponents
 

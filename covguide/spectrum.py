@@ -31,8 +31,11 @@ class SingularCovarianceError(ValueError):
     >>> try:
     ...     cg.fit_gaussian(table)
     ... except cg.SingularCovarianceError as error:
-    ...     print(error)
-    'minutes' is a linear function of 'hours', so the covariance is singular. Drop one of them.
+    ...     cause, remedy = str(error).split(". ")
+    >>> print(cause)
+    'minutes' is a linear function of 'hours', so the covariance is singular
+    >>> print(remedy)
+    Drop one of them, or fit with method="shrunk".
 
     ```
     """
@@ -70,7 +73,14 @@ class Spectrum:
         """log det Σ, for an invertible Σ."""
         return float(2 * np.log(self.deviation).sum() + np.log(self.values).sum())
 
-    def require_invertible(self) -> None:
+    @property
+    def indefinite(self) -> bool:
+        """Whether some direction has a negative variance, beyond what rounding explains."""
+        return bool(self.values[0] < -SINGULAR * self.values[-1])
+
+    def require_invertible(
+        self, remedy: str = 'Drop one of them, or fit with method="shrunk".'
+    ) -> None:
         if not self.deviation.all():
             raise SingularCovarianceError(
                 f"{self.labels[self.deviation.argmin()]} is constant, "
@@ -88,20 +98,14 @@ class Spectrum:
         relation = "combination" if len(others) > 1 else "function"
         raise SingularCovarianceError(
             f"{last} is {almost}a linear {relation} of {listed(others)}, "
-            f"so the covariance is {almost}singular. Drop one of them."
+            f"so the covariance is {almost}singular. {remedy}"
         )
 
 
 def as_covariance(cov: Data) -> tuple[Floats, Names | None, Spectrum]:
     """Convert and check a covariance matrix. Give its column names and its factors too."""
-    matrix, names = as_numbers(cov if is_column(cov) else [cov], "cov")
-    rows, p = matrix.shape
-    if rows != p:
-        raise ValueError(
-            f"cov must be square, but it is {rows} × {p}. "
-            "For a table of observations, take covariance_matrix first."
-        )
-    labels = labels_for(names, p)
+    matrix, names = as_symmetric(cov, "cov", "covariance_matrix")
+    labels = labels_for(names, len(matrix))
     if (matrix.diagonal() < 0).any():
         raise ValueError(
             f"cov is not positive semi-definite: {labels[matrix.diagonal().argmin()]} "
@@ -109,26 +113,40 @@ def as_covariance(cov: Data) -> tuple[Floats, Names | None, Spectrum]:
         )
     deviation = np.sqrt(matrix.diagonal())
     bound = np.outer(deviation, deviation)
-    if (lopsided := np.abs(matrix - matrix.T) > SLACK * bound).any():
-        i, j = np.argwhere(lopsided)[0]
-        raise ValueError(
-            f"cov is not symmetric: it has both {matrix[i, j]} and {matrix[j, i]} for "
-            f"{labels[i]} and {labels[j]}. Make them equal."
-        )
     if (excessive := np.abs(matrix) - bound > SLACK * bound).any():
         i, j = np.argwhere(excessive)[0]
         raise ValueError(
             f"cov is not positive semi-definite: {labels[i]} and {labels[j]} would correlate "
             f"beyond ±1. Keep their covariance within ±{bound[i, j]:.4g}."
         )
-    matrix = np.tril(matrix) + np.tril(matrix, -1).T
     spectrum = Spectrum(matrix, labels)
-    if spectrum.values[0] < -SINGULAR * spectrum.values[-1]:
+    if spectrum.indefinite:
         raise ValueError(
             "cov is not positive semi-definite: it gives some direction a negative variance. "
-            "Compute every entry from the same rows, and do not round them."
+            "Compute every entry from the same rows and do not round them, or repair the "
+            "correlations with nearest_correlation."
         )
     return matrix, names, spectrum
+
+
+def as_symmetric(data: Data, what: str, maker: str) -> tuple[Floats, Names | None]:
+    """Convert a symmetric matrix, such as the function `maker` gives. Give its names too."""
+    matrix, names = as_numbers(data if is_column(data) else [data], what)
+    rows, p = matrix.shape
+    if rows != p:
+        raise ValueError(
+            f"{what} must be square, but it is {rows} × {p}. "
+            f"For a table of observations, take {maker} first."
+        )
+    deviation = np.sqrt(np.abs(matrix.diagonal()))
+    if (lopsided := np.abs(matrix - matrix.T) > SLACK * np.outer(deviation, deviation)).any():
+        i, j = np.argwhere(lopsided)[0]
+        labels = labels_for(names, p)
+        raise ValueError(
+            f"{what} is not symmetric: it has both {matrix[i, j]} and {matrix[j, i]} for "
+            f"{labels[i]} and {labels[j]}. Make them equal."
+        )
+    return np.tril(matrix) + np.tril(matrix, -1).T, names
 
 
 def standardised(cov: Floats) -> Floats:

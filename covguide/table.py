@@ -7,6 +7,8 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from covguide.display import quoted
+
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Names = tuple[Hashable, ...]
@@ -30,6 +32,9 @@ class Table:
     index: Any = None  # the caller's row labels
     frame: Any = None  # the caller's data frame, as narwhals sees it
     kept: Mask | None = None  # which of the caller's rows are here, if not all
+    weights: Floats | None = None  # one for each row, positive and at most 1
+    gaps: Mask | None = None  # columns × rows: the missing values that "pairwise" leaves in
+    remedies: tuple[str, ...] = ("drop",)  # what else the caller could pass as `missing`
 
     @property
     def n(self) -> int:
@@ -43,8 +48,11 @@ class Table:
     def columns(self) -> list[NDArray[Any]]:
         return [column for part in self.parts for column in part]
 
+    def row(self, i: int) -> Floats:
+        return np.concatenate([part[:, i] for part in self.parts], dtype=np.float64)
+
     def first_row(self) -> Floats:
-        return np.concatenate([part[:, 0] for part in self.parts], dtype=np.float64)
+        return self.row(0)
 
     def floats(self) -> Floats:
         """A checked float64 copy, columns × rows."""
@@ -72,7 +80,16 @@ class Table:
         if self.kept is not None:
             kept = self.kept.copy()
             kept[self.kept] = keep
-        return replace(self, parts=[part[:, keep] for part in self.parts], kept=kept)
+        parts = [part[:, keep] for part in self.parts]
+        weights = None if self.weights is None else self.weights[keep]
+        return replace(self, parts=parts, kept=kept, weights=weights)
+
+    def pop(self) -> NDArray[Any]:
+        """Take off the last column, which was joined on only to line it up with the rest."""
+        self.labels.pop()
+        self.names = self.names and self.names[:-1]
+        column: NDArray[Any] = self.parts.pop()[0]
+        return column
 
     def aligned(self, per_row: Floats) -> Floats:
         """Line up a result with the caller's rows, with NaN for each that was dropped."""
@@ -86,18 +103,11 @@ class Table:
         """A p × p result as the caller's kind of data frame, if the caller gave one."""
         if self.frame is None:
             return matrix
-        import narwhals as nw
-
-        native = self.frame.to_native()
-        if self.index is not None:
-            return type(native)(matrix, index=native.columns, columns=native.columns)
-        backend = self.frame.implementation
-        return nw.from_numpy(matrix, schema=self.frame.columns, backend=backend).to_native()
+        columns = self.frame.columns if self.index is None else self.frame.to_native().columns
+        return square_frame(matrix, columns, self.frame.implementation.value)
 
     def require_rows(self, least: int) -> None:
-        if self.n < least:
-            needed = "1 complete row is" if least == 1 else f"{least} complete rows are"
-            raise ValueError(f"At least {needed} needed, but the data have {self.n}.")
+        require_rows(self.n, least)
 
     def require_finite(self) -> None:
         for j, column in enumerate(self.columns):
@@ -105,22 +115,40 @@ class Table:
                 self.refuse_missing(j, np.isnan(column))
             if np.isinf(column).any():
                 raise ValueError(
-                    f"{self.labels[j]} is infinite in row {self._first(np.isinf(column))}. "
+                    f"{self.labels[j]} is infinite in row {self.first_marked(np.isinf(column))}. "
                     "Correct the value, or remove the row."
                 )
 
     def refuse_missing(self, j: int, gaps: Mask) -> NoReturn:
         raise ValueError(
-            f"{self.labels[j]} has a missing value in row {self._first(gaps)}. "
-            'Fill it in, or pass missing="drop".'
+            f"{self.labels[j]} has a missing value in row {self.first_marked(gaps)}. "
+            f"Fill it in, or pass missing={quoted(self.remedies)}."
         )
 
-    def _first(self, marked: Mask) -> str:
+    def first_marked(self, marked: Mask) -> str:
         """What the caller calls the first marked row."""
         row = int(marked.argmax())
         if self.kept is not None:
             row = int(np.flatnonzero(self.kept)[row])
         return repr(row if self.index is None else self.index[row : row + 1].tolist()[0])
+
+
+def require_rows(n: int, least: int) -> None:
+    if n < least:
+        needed = "1 complete row is" if least == 1 else f"{least} complete rows are"
+        raise ValueError(f"At least {needed} needed, but the data have {n}.")
+
+
+def square_frame(matrix: Floats, columns: Any, library: str) -> Any:
+    """A p × p matrix as a data frame, with its rows labelled too if the library allows."""
+    import narwhals as nw
+
+    backend: Any = nw.Implementation(library)
+    if not backend.is_pandas_like():
+        return nw.from_numpy(matrix, schema=list(columns), backend=backend).to_native()
+    pandas = backend.to_native_namespace()
+    columns = pandas.Index(columns) if isinstance(columns, tuple) else columns
+    return pandas.DataFrame(matrix, index=columns, columns=columns)
 
 
 def subtract(values: NDArray[Any], origin: Floats, *, out: Floats) -> None:

@@ -1,0 +1,65 @@
+"""From correlations that no table could have to the nearest that one could."""
+
+from typing import Any
+
+import numpy as np
+
+from covguide.inputs import as_table
+from covguide.reading import Data, is_column
+from covguide.spectrum import ROUNDING, SLACK, as_symmetric, labels_for, standardised
+from covguide.table import Floats
+
+MOST_STEPS = 10_000
+
+
+def nearest_correlation(matrix: Data) -> Any:
+    """The valid correlation matrix nearest to one that is indefinite.
+
+    minimise ∑ (Rᵢⱼ − Aᵢⱼ)² over positive semi-definite R with ones on the diagonal
+
+    A must be symmetric, with ones on its diagonal. The method is Higham's (2002): in turn, clip
+    the negative eigenvalues and reset the diagonal. A valid matrix comes back as it was, and a
+    data frame keeps its labels. A repaired matrix lies on the edge of the valid ones, so it is
+    singular: it gives samples and principal axes, but no density and no distance.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> cg.nearest_correlation([[1, 1, 0], [1, 1, 1], [0, 1, 1]]).round(4)
+    array([[1.    , 0.7607, 0.1573],
+           [0.7607, 1.    , 0.7607],
+           [0.1573, 0.7607, 1.    ]])
+
+    ```
+    """
+    r, names = as_symmetric(matrix, "The matrix", "correlation_matrix")
+    if (wrong := np.abs(r.diagonal() - 1) > SLACK).any():
+        j = int(wrong.argmax())
+        raise ValueError(
+            f"The matrix has {r[j, j]:g} on its diagonal for {labels_for(names, len(r))[j]}, "
+            "not 1. If it holds covariances, divide each by its two standard deviations first."
+        )
+    np.fill_diagonal(r, 1)
+    values = np.linalg.eigvalsh(r)
+    if values[0] < -ROUNDING * values[-1]:
+        r = _alternate(r)
+    return as_table(matrix, "raise").labelled(r) if is_column(matrix) else r
+
+
+def _alternate(r: Floats) -> Floats:
+    """Project on the semi-definite matrices and on those with a unit diagonal, until they meet."""
+    # Undoing the last clipping before the next (Dykstra's correction) makes them meet at the
+    # nearest point, not just at any.
+    correction = np.zeros_like(r)
+    for _ in range(MOST_STEPS):
+        start = r - correction
+        values, vectors = np.linalg.eigh(start)
+        root = vectors * np.sqrt(values.clip(0))
+        r = root @ root.T
+        if np.abs(r.diagonal() - 1).max() < 1e-12 * len(r):
+            return standardised(r).clip(-1, 1)  # scaling keeps it semi-definite
+        correction = r - start
+        np.fill_diagonal(r, 1)
+    raise ValueError(
+        "The matrix is too far from any correlation matrix to repair. "
+        "Check that its entries lie between −1 and 1."
+    )
