@@ -6,6 +6,7 @@ missing values are refused or dropped.
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -47,7 +48,8 @@ def as_table(
     """
     data = wrap(data)
     table = join(read_table(data, ordinal), missing, pairwise)
-    table.frame = data if is_frame(data) else None
+    if is_frame(data):
+        table.frame, table.names = data, tuple(data.columns)
     return table
 
 
@@ -146,12 +148,15 @@ def join(pieces: list[Piece], missing: MissingOrPairwise, pairwise: bool = False
         remedies=remedies,
     )
     if missing == "pairwise":
-        gaps = np.concatenate([gaps_in(piece) for piece in pieces])
+        gaps = np.ascontiguousarray(np.concatenate([gaps_in(piece) for piece in pieces]))
         return replace(table, gaps=gaps) if gaps.any() else table
     if missing == "drop":
         complete = np.ones(table.n, dtype=bool)
         for piece in pieces:
             complete &= ~gaps_in(piece).any(axis=0)
+        if table.n and not complete.any():
+            blank = np.concatenate([gaps_in(piece).all(axis=1) for piece in pieces])
+            table.blank = list(compress(table.labels, blank))
         return table if complete.all() else table.where(complete)
     for piece in pieces:
         if piece.gaps is not None and piece.gaps.any():

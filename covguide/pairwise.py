@@ -65,7 +65,7 @@ def pair_by_pair(
     # The diagonal goes first, so that a fault in one column is not blamed on two.
     for i, j in sorted(np.argwhere(np.triu(~sound)).tolist(), key=lambda ij: ij[0] != ij[1]):
         shared = ~(gaps[i] | gaps[j])
-        if (n := np.count_nonzero(shared)) < least:
+        if (n := int(shared.sum())) < least:
             who = f"{labels[i]} has" if i == j else f"{labels[i]} and {labels[j]} share"
             raise ValueError(
                 f"{who} {n} complete row{'s' * (n != 1)}, but at least {least} are needed. "

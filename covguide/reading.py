@@ -1,6 +1,7 @@
 """Reading lists, arrays, series and frames as columns of real numbers, without copying."""
 
 import sys
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from itertools import compress
@@ -15,6 +16,8 @@ from covguide.table import Mask, Names
 
 Column: TypeAlias = Any  # a list, a one-dimensional array or a series
 Data: TypeAlias = Any  # a list of rows, a two-dimensional array, a dict of columns or a frame
+
+COARSEST = 1e-10  # a range under this share of the values' size keeps under six digits as floats
 
 
 class Piece(NamedTuple):
@@ -70,12 +73,16 @@ def read_column(column: Column, label: str, ordinal: bool = False) -> Piece:
         return read_series(column, label, ordinal)
     array = as_array(column, label)
     if array.ndim != 1:
-        raise ValueError(f"{label} must be one column of values, but it has shape {array.shape}.")
+        found = f"has shape {array.shape}" if array.ndim else f"has type {type(column).__name__}"
+        raise ValueError(
+            f"{label} must be one column of values, but it {found}. "
+            "Pass a list, a flat array or a series."
+        )
     if array.dtype.kind in "biuf":
         return unmask(array[None], [label])
-    if array.dtype.kind != "O":
+    if array.dtype.kind not in "OUST":
         kinds = {"c": "complex numbers", "M": "dates", "m": "durations", "V": "records"}
-        raise not_numbers(label, kinds.get(array.dtype.kind, "text"))
+        raise not_numbers(label, kinds[array.dtype.kind])
     return read_objects(array.tolist(), label)
 
 
@@ -110,21 +117,36 @@ def read_objects(items: list[Any], label: str) -> Piece:
     for item in numbers:
         if isinstance(item, complex | np.complexfloating):
             raise not_numbers(label, "complex numbers")
+        if isinstance(item, str | bytes):
+            # One stray "?" makes a CSV reader keep a whole column as text, so show that one.
+            words = (w for w in numbers if isinstance(w, str) and w.strip("+-.0123456789eE"))
+            raise not_numbers(label, f"text, such as {next(words, item)[:30]!r}")
         if not isinstance(item, Number | np.bool_) or isinstance(item, np.timedelta64):
-            kind = "text" if isinstance(item, str | bytes) else f"{type(item).__name__} values"
-            raise not_numbers(label, kind)
-    present = np.array(numbers, dtype=np.float64)
-    if all(isinstance(item, int | np.integer) for item in numbers):
-        with suppress(OverflowError):
-            present = np.array(numbers, dtype=np.int64 if (present < 0).any() else np.uint64)
-    if len(set(present.tolist())) < len(set(numbers)):
-        raise ValueError(
-            f"{label} has values that a float cannot tell apart. "
-            "Subtract their common part, or round them."
-        )
+            raise not_numbers(label, f"{type(item).__name__} values")
+    present = machine_numbers(numbers, label)
     values = np.zeros(len(items), dtype=present.dtype)
     values[~gaps] = present
     return Piece(values[None], [label], gaps[None])
+
+
+def machine_numbers(numbers: list[Any], label: str) -> NDArray[Any]:
+    """Store numbers as integers if they fit, or else as floats if rounding does them no harm."""
+    if all(isinstance(item, int | np.integer) for item in numbers):
+        with suppress(OverflowError):
+            return np.array(numbers, dtype=np.int64 if min(numbers, default=0) < 0 else np.uint64)
+    try:
+        floats = np.array(numbers, dtype=np.float64)
+    except OverflowError:
+        raise ValueError(f"{label} is too large for a float. Change its units.") from None
+    rounded, exact = set(floats.tolist()), set(numbers)
+    if rounded != exact:
+        low, high = min(rounded), max(rounded)
+        if len(rounded) < len(exact) or 0 < high - low < COARSEST * max(-low, high):
+            raise ValueError(
+                f"{label} has values that a float cannot tell apart accurately. "
+                "Subtract their common part, or round them."
+            )
+    return floats
 
 
 def read_groups(by: Column) -> tuple[Piece, Names]:
@@ -144,6 +166,14 @@ def read_groups(by: Column) -> tuple[Piece, Names]:
 def as_array(values: Any, label: str) -> NDArray[Any]:
     if isinstance(values, np.ndarray):
         return values if hasattr(values, "mask") else np.asarray(values)
+    kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
+    if any(issubclass(kind, Mapping) or kind.__name__ == "Series" for kind in kinds):
+        raise TypeError(
+            f"{label} is a list of dicts or series, whose labels would be lost. "
+            "Make a data frame of them, or a dict of columns."
+        )
+    if any(hasattr(kind, "recordmask") for kind in kinds):  # NumPy would read under each mask
+        values = [item.tolist() if isinstance(item, np.ndarray) else item for item in values]
     try:
         array = np.asarray(values)
     except ValueError:
@@ -163,9 +193,24 @@ def wrap(data: Any) -> Any:
     """Put a frame or series of any library behind the narwhals interface."""
     if isinstance(data, np.ndarray | Sequence | Mapping | Number):
         return data
+    if hasattr(type(data), "divisions"):  # a Dask frame or series
+        raise not_computed(data, "compute")
     import narwhals as nw
 
-    return nw.from_native(data, eager_only=True, allow_series=True, pass_through=True)
+    try:
+        wrapped = nw.from_native(data, allow_series=True, pass_through=True)
+    except nw.exceptions.DuplicateError:
+        twice = next(
+            name
+            for name, count in Counter(getattr(data, "column_names", data.columns)).items()
+            if count > 1
+        )
+        raise ValueError(
+            f"More than one column is called {twice!r}. Give each a unique name."
+        ) from None
+    if isinstance(wrapped, nw.LazyFrame):
+        raise not_computed(data, "collect")
+    return wrapped
 
 
 def is_frame(data: Any) -> bool:
@@ -203,6 +248,13 @@ def keys_of(values: Any) -> Names | None:
         return tuple(values)
     index = index_of(values) if is_series(wrap(values)) else None
     return None if index is None or type(index).__name__ == "RangeIndex" else tuple(index)
+
+
+def not_computed(data: Any, method: str) -> ValueError:
+    return ValueError(
+        f"This {type(data).__name__} is lazy, so it holds no rows yet. Call .{method}() on it "
+        "first, or if it is too big for memory, add up Moments.of(part) over its parts."
+    )
 
 
 def not_numbers(label: str, kind: str) -> TypeError:

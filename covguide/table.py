@@ -1,13 +1,13 @@
 """The one form that observations take inside the package."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
-from covguide.display import quoted
+from covguide.display import listed, quoted
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -35,6 +35,7 @@ class Table:
     weights: Floats | None = None  # one for each row, positive and at most 1
     gaps: Mask | None = None  # columns × rows: the missing values that "pairwise" leaves in
     remedies: tuple[str, ...] = ("drop",)  # what else the caller could pass as `missing`
+    blank: Sequence[str] = ()  # the labels of columns in which every value was missing
 
     @property
     def n(self) -> int:
@@ -103,11 +104,15 @@ class Table:
         """A p × p result as the caller's kind of data frame, if the caller gave one."""
         if self.frame is None:
             return matrix
-        columns = self.frame.columns if self.index is None else self.frame.to_native().columns
-        return square_frame(matrix, columns, self.frame.implementation.value)
+        library = self.frame.implementation
+        frame = self.frame.to_native() if library.is_pandas_like() else self.frame
+        return square_frame(matrix, frame.columns, library.value)
 
     def require_rows(self, least: int) -> None:
-        require_rows(self.n, least)
+        advice = (
+            f" Leave out {listed(self.blank)}, where every value is missing." if self.blank else ""
+        )
+        require_rows(self.n, least, advice)
 
     def require_finite(self) -> None:
         for j, column in enumerate(self.columns):
@@ -133,10 +138,10 @@ class Table:
         return repr(row if self.index is None else self.index[row : row + 1].tolist()[0])
 
 
-def require_rows(n: int, least: int) -> None:
+def require_rows(n: int, least: int, advice: str = "") -> None:
     if n < least:
         needed = "1 complete row is" if least == 1 else f"{least} complete rows are"
-        raise ValueError(f"At least {needed} needed, but the data have {n}.")
+        raise ValueError(f"At least {needed} needed, but the data have {n}.{advice}")
 
 
 def square_frame(matrix: Floats, columns: Any, library: str) -> Any:

@@ -33,6 +33,11 @@ def on_table(function, **options):
     return lambda x, y, **more: function({"x": x, "y": y}, **options, **more)[0, 1]
 
 
+def merged(x, y, **options):
+    part = cg.Moments.of({"x": x, "y": y}, **options)
+    return part + part
+
+
 def last_distance(x, y, **options):
     data = {"x": x, "y": y}
     return cg.fit_gaussian(data, **options).mahalanobis(data, **options)[-1]
@@ -47,6 +52,7 @@ LINEAR = {
     "distance": cg.distance_correlation,
     "partial": partial,
     "matrix": on_table(cg.correlation_matrix),
+    "moments": lambda x, y, **options: merged(x, y, **options).correlation[0, 1],
     "test": lambda x, y, **options: cg.correlation_test(x, y, **options).p_value,
 }
 RANK = {
@@ -59,6 +65,9 @@ RANK = {
 OTHER = {
     "covariance": cg.covariance,
     "covariance matrix": on_table(cg.covariance_matrix),
+    "weighted": lambda x, y, **options: on_table(cg.covariance_matrix, weights=[3] * len(x))(
+        x, y, **options
+    ),
     "fit": last_distance,
     "slopes": lambda x, y, **options: cg.simpson_slopes(x, y, by=[0] * len(x), **options).pooled,
 }
@@ -447,3 +456,15 @@ def test_whitening_far_from_the_origin(offset):
     data = np.c_[X, Y] + offset
     white = cg.fit_gaussian(data).whiten(data)
     assert_allclose(white.T @ white / 6, np.eye(2), atol=1e-13)
+
+
+def test_a_blank_column_is_named_when_it_leaves_no_rows():
+    with pytest.raises(ValueError, match="Leave out 'notes', where every value is missing"):
+        cg.covariance_matrix({"x": X, "notes": [None] * 7}, missing="drop")
+
+
+def test_shrinking_is_offered_only_to_a_fit():
+    with pytest.raises(cg.SingularCovarianceError, match='or fit with method="shrunk"'):
+        cg.fit_gaussian(np.c_[X, Y, X + Y])
+    with pytest.raises(cg.SingularCovarianceError, match=r"Drop one of them\.$"):
+        cg.partial_correlation(X, Y, given=np.c_[Z, 2 * Z])

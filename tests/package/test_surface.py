@@ -21,6 +21,9 @@ cg.deviations([1, None, 2], missing="drop"), cg.ranks(x), cg.distance_correlatio
 cg.partial_correlation(x, y, given=[1, 0, 0, 1, 1])
 cg.simpson_rates([[1, 1]], [[2, 2]]), cg.simpson_slopes(x, y, by=list("aaabb"))
 cg.correlation_matrix({"x": x, "y": y}, method="spearman")
+r = cg.correlation_matrix({"x": [*x, None], "y": [*y, 0]}, missing="pairwise")
+cg.nearest_correlation(r), cg.covariance_matrix({"x": x, "y": y}, weights=x)
+sum([cg.Moments.of({"x": x, "y": y})] * 2).cov
 g = cg.fit_gaussian({"x": x, "y": y})
 g.pdf(g.sample(3)), g.ellipse(), g.conditional({"x": 1}).mahalanobis(2), repr(g)
 cg.Gaussian(g.mean, g.cov), cg.directional_variance(g.cov, [1, 1])
