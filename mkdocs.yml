@@ -16,6 +16,17 @@ nav:
       - 7. Gaussian ellipses: lesson/gaussian-ellipses.md
       - 8. Mahalanobis distance: lesson/mahalanobis.md
       - Recap: lesson/recap.md
+  - How-to:
+      - Find unusual rows: how-to/unusual-rows.md
+      - Missing values: how-to/missing-values.md
+      - Singular covariance: how-to/singular-covariance.md
+      - Draw an ellipse: how-to/draw-an-ellipse.md
+      - Generate and whiten: how-to/generate-and-whiten.md
+      - Bigger than memory: how-to/bigger-than-memory.md
+  - Labs:
+      - Penguins: labs/penguins.md
+      - Height and weight: labs/height-and-weight.md
+      - Wine: labs/wine.md
 
 theme:
   name: material

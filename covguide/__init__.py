@@ -22,14 +22,20 @@ from covguide.matrices import (
     directional_variance,
     principal_axes,
 )
+from covguide.outliers import Explanation, Outliers, find_outliers
 from covguide.pairs import angle, cosine, covariance, deviations, distance_correlation, pearson
 from covguide.ranking import kendall, ranks, spearman
+from covguide.repair import nearest_correlation
 from covguide.spectrum import SingularCovarianceError
+from covguide.streaming import Moments
 
 __all__ = [
     "CorrelationTest",
     "Ellipse",
+    "Explanation",
     "Gaussian",
+    "Moments",
+    "Outliers",
     "PrincipalAxes",
     "SimpsonRates",
     "SimpsonSlopes",
@@ -43,9 +49,11 @@ __all__ = [
     "deviations",
     "directional_variance",
     "distance_correlation",
+    "find_outliers",
     "fit_gaussian",
     "kendall",
     "load_dataset",
+    "nearest_correlation",
     "partial_correlation",
     "pearson",
     "principal_axes",

@@ -123,7 +123,8 @@ def simpson_slopes(
 
     ```pycon
     >>> import covguide as cg
-    >>> cg.simpson_slopes([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], by=["a", "a", "a", "b", "b"])
+    >>> classes = ["a", "a", "a", "b", "b"]
+    >>> cg.simpson_slopes([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], by=classes)
     SimpsonSlopes(
         groups=('a', 'b'),
         within=[1.5, 1.0],

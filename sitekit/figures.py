@@ -12,12 +12,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
+from unittest import mock
 
 import matplotlib as mpl
 import matplotlib.figure
 import matplotlib.pyplot as plt
 from cycler import cycler
 from matplotlib.font_manager import fontManager
+from matplotlib.legend import Legend
 from matplotlib.text import Text
 
 from sitekit import ROOT
@@ -62,7 +64,7 @@ def settings() -> dict[Any, Any]:
         "ink": "text.color axes.labelcolor axes.titlecolor patch.edgecolor hatch.color",
         "grey": "xtick.labelcolor ytick.labelcolor",
         "rule": "axes.edgecolor xtick.color ytick.color grid.color legend.edgecolor",
-        "paper": "figure.facecolor figure.edgecolor axes.facecolor",
+        "paper": "legend.facecolor figure.facecolor figure.edgecolor axes.facecolor",
     }
     return {
         **mpl.rc_params_from_file(STYLE, use_default_template=False),
@@ -74,7 +76,8 @@ def settings() -> dict[Any, Any]:
 @contextmanager
 def style() -> Iterator[None]:
     plt.switch_backend("svg")
-    with mpl.rc_context(settings()):
+    # A snippet may end as a script would, by showing its figure. Here that has nothing to do.
+    with mpl.rc_context(settings()), mock.patch.object(plt, "show"):
         yield
     discard()
 
@@ -130,6 +133,7 @@ def _to_svg(figure: mpl.figure.Figure) -> str:
 
 def _refuse_overlaps(figure: mpl.figure.Figure) -> None:
     labels = [text for axes in figure.axes for text in (*axes.texts, axes.title)] + figure.texts
+    labels += [text for legend in figure.findobj(Legend) for text in legend.get_texts()]
     boxes = [
         (label.get_text(), Text.get_window_extent(label).padded(-1.5))
         for label in labels

@@ -11,6 +11,7 @@ from types import CodeType
 class Names:
     reads: frozenset[str]  # before the code has defined them itself
     defines: frozenset[str]
+    imports: frozenset[str]  # top-level packages
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -24,9 +25,12 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 def names(code: str) -> Names:
     reads: set[str] = set()
     defines: set[str] = set()
+    imports: set[str] = set()
     for step in _instructions(compile(code, "<block>", "exec")):
         if step.opname in {"LOAD_NAME", "LOAD_GLOBAL"} and step.argval not in defines:
             reads.add(step.argval)
         elif step.opname in {"STORE_NAME", "STORE_GLOBAL"}:
             defines.add(step.argval)
-    return Names(frozenset(reads), frozenset(defines))
+        elif step.opname == "IMPORT_NAME":
+            imports.add(step.argval.partition(".")[0])
+    return Names(frozenset(reads), frozenset(defines), frozenset(imports))

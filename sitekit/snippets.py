@@ -29,6 +29,8 @@ Namespace = dict[str, Any]
 # Languages that cannot show a computed result. "text" is left out because it could.
 NOT_RUN = {"sh", "markdown", "toml", "yaml"}
 
+MAX_WIDTH = 80  # what the page shows without scrolling
+
 _TRACEBACK = "Traceback (most recent call last):\n"
 _parse_prompts = DocTestStringParser(DocTestEvaluator(doctest.DONT_ACCEPT_TRUE_FOR_1))
 
@@ -54,6 +56,12 @@ def _snippet_faults(source: Source, block: Block) -> Iterator[PageError]:
     except (SyntaxError, ValueError) as error:  # doctest raises ValueError for a broken prompt
         yield source.fault(block.line, f"this block is not valid Python: {error}")
         return
+    for line, text in enumerate(block.text.splitlines(), block.line + 1):
+        is_code = not block.has_prompts or text.startswith((">>>", "..."))
+        if is_code and len(text) > MAX_WIDTH and not block.is_folded:
+            yield source.fault(line, f"this line of code is over {MAX_WIDTH} characters wide")
+    if source.is_lab and (block.has_prompts or not source.text.startswith("```python\n", block.start)):
+        yield source.fault(block.line, "a lab's cell is a plain python fence, not indented")
     if not block.has_prompts:
         return
     unread = block.text
@@ -117,6 +125,6 @@ def run(source: Source, block: Block, namespace: Namespace) -> figures.Drawing |
             raise source.fault(
                 lines[-1] if lines else line, f"the code raises {error!r}"
             ) from error
-        if text := printed.getvalue():
+        if (text := printed.getvalue()) and not source.is_lab:
             raise source.fault(line, f"the text shows no output, but the code gives:\n{text}")
     return figures.take(source, block) if source.is_page else None

@@ -13,7 +13,7 @@ _OPENING = re.compile(r"^(?P<prefix>[ \t>]*)(?P<fence>`{3,}(?!.*`)|~{3,})(?P<inf
 _LANGUAGE = re.compile(r"\s*(?:\{[^}]*?\.|\.)?([\w+-]+)")
 # An image, and the rest of its paragraph, which is the caption.
 _FIGURE = re.compile(
-    r"\s*!\[(?P<alt>(?:(?!\n\s*\n).)*?)\]\((?P<name>[a-z0-9-]+)\.svg\)(?:\{[^}]*\})?"
+    r"\s*!\[(?P<alt>(?:(?!\n\s*\n).)*?)\]\((?P<name>[a-z0-9-]+)\.svg\)(?P<attributes>\{[^}]*\})?"
     r"(?P<caption>.*?)(?:\n\s*\n|\Z)",
     re.S,
 )
@@ -30,6 +30,7 @@ class Figure:
     name: str
     alt: str
     caption: str
+    attributes: str
     end: int
 
 
@@ -47,6 +48,10 @@ class Block:
     @property
     def is_python(self) -> bool:
         return self.language in PYTHON
+
+    @property
+    def is_folded(self) -> bool:
+        return self.figure is not None and ".show-code" not in self.figure.attributes
 
     @property
     def has_prompts(self) -> bool:
@@ -72,6 +77,11 @@ class Source:
     def is_page(self) -> bool:
         return self.path.endswith(".md")
 
+    @property
+    def is_lab(self) -> bool:
+        """A lab is a Jupytext notebook, whose output is made at build time and not written down."""
+        return bool(re.match(r"---\n(.+\n)*?jupyter:", self.text))
+
     def line(self, offset: int) -> int:
         return self.first_line + self.text.count("\n", 0, offset)
 
@@ -94,7 +104,7 @@ class Source:
             named = _LANGUAGE.match(opening["info"])
             language = named[1].lower() if named else ""
             image = _FIGURE.match(self.text, closing.end()) if language in PYTHON else None
-            figure = image and Figure(image["name"], image["alt"], image["caption"], image.end())
+            figure = image and Figure(end=image.end(), **image.groupdict(""))
             blocks.append(Block(opening.start(), closing.end(), line, language, text, figure))
         return blocks
 

@@ -21,7 +21,8 @@ def test_every_built_page_has_a_checked_source(site):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_every_block_shown_is_one_that_ran(site, path):
-    shown = [pre.get_text().strip() for pre in article(site, path).select("pre")]
+    blocks = article(site, path).select("pre:not(.output > pre)" if PAGES[path].is_lab else "pre")
+    shown = [pre.get_text().strip() for pre in blocks]
     assert shown == [block.text.strip() for block in PAGES[path].blocks]
 
 
@@ -55,3 +56,10 @@ def test_search_index_holds_prose_but_no_formulas_or_plotting_code(site):
     assert "signed areas" in text
     assert "∑" not in text
     assert "figsize" not in text
+
+
+@pytest.mark.parametrize("path", [path for path in PAGES if PAGES[path].is_lab])
+def test_labs_show_what_their_cells_printed(site, path):
+    printing = [block for block in PAGES[path].snippets if "print(" in block.text]
+    outputs = article(site, path).select(".output")
+    assert len(outputs) == len(printing) > 0

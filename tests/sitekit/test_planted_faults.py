@@ -13,6 +13,7 @@ SETUP = "```python\nimport numpy as np\nr, x = 6 / 60**0.5, np.array([-2, 0, 12]
 PLOT = "```python\nimport matplotlib.pyplot as plt\nfig, ax = plt.subplots()\n{}\n```\n\n"
 ALT = "A straight line that climbs from the lower left to the upper right"
 IMAGE = f"![{ALT}](line.svg)\nA caption.\n"
+LAB = "---\njupyter:\n  kernelspec: { name: python3, language: python, display_name: Py }\n---\n\n"
 WRONG = ">>> 1 + 1\n3\n"
 RAISES = ">>> raise KeyError(1)\nTraceback (most recent call last):\n"
 WRONG_SAYS = "The text says:\n    3\nThe code gives:\n    2"
@@ -50,6 +51,10 @@ FAULTS = {
         "no output",
     ),
     "warning": ("```python\nimport numpy\nnumpy.log(0)\n```\n", 3, "RuntimeWarning"),
+    "wide line": (f"```python\na = '{'a' * 80}'\n```\n", 2, "characters wide"),
+    "lab cell raises": (LAB + "```python\n1 / 0\n```\n", 7, "ZeroDivisionError"),
+    "lab number": (LAB + SETUP + "0.776<!-- = r -->", 11, "says 0.776"),
+    "lab cell that Jupytext skips": (LAB + "```py\na = 1\n```\n", 6, "plain python fence"),
     "syntax": ("```python\nif\n```\n", 1, "not valid Python"),
     "broken prompt": ("```pycon\n>>>1\n```\n", 1, "not valid Python"),
     "no language": ("```\nprint(1)\n```\n", 1, "no language"),
