@@ -6,7 +6,7 @@ import numpy as np
 
 from covguide.gaussian import Gaussian
 from covguide.inputs import Missing, as_table, require_choice
-from covguide.laws import consistency, mcd_cut_off
+from covguide.laws import TRIMMED, Law, consistency, mcd_cut_off
 from covguide.moments import scatter
 from covguide.reading import Data
 from covguide.robust import half, tightest_half
@@ -14,7 +14,6 @@ from covguide.spectrum import SingularCovarianceError, standardised
 from covguide.table import Mask, Table
 
 ROWS_PER_COLUMN = 3  # with fewer, the robust fit cannot hold its false-alarm rate
-TRIMMED = 0.025  # the share of Gaussian rows that the robust fit leaves out
 
 
 def fit_gaussian(
@@ -36,7 +35,8 @@ def fit_gaussian(
 
     `method="robust"` finds the tightest half of the rows (the minimum covariance determinant),
     and fits all the rows that are plausible beside them. Outliers cannot drag it. It needs 3
-    rows for each column, and gives the same answer on every run.
+    rows for each column, and gives the same answer on every run. With under a dozen more rows
+    than columns, it leaves out only gross outliers.
 
     No method depends on the units of the columns.
 
@@ -93,15 +93,7 @@ def shrunk_fit(table: Table) -> Gaussian:
     shrunk = (1 - share) * cov + 0.0
     np.fill_diagonal(shrunk, variances)
     gaussian = Gaussian._from_parts(sums.origin, sums.offset, shrunk, table.names)
-    try:
-        gaussian._spectrum.require_invertible()
-    except SingularCovarianceError as error:
-        if not variances.all():
-            raise
-        raise SingularCovarianceError(
-            f"{cause_of(error)}, and the rows are too alike for shrinking to help. "
-            "Drop one of those columns."
-        ) from None
+    gaussian._spectrum.require_invertible("The rows are too alike to shrink. Drop one column.")
     return gaussian
 
 
@@ -114,18 +106,27 @@ def robust_fit(table: Table) -> tuple[Gaussian, Mask]:
             f"A robust fit needs {ROWS_PER_COLUMN} rows for each column, {ROWS_PER_COLUMN * p} in "
             f'all, but the data have {n}. Use fewer columns, or method="sample".'
         )
-    h = half(n, p)
+    table.require_rows(4)
     try:
         tightest = sample_fit(table.where(tightest_half(table)))
-        kept = tightest._squared_distances(table) <= mcd_cut_off(n, p, h, TRIMMED)
-        return sample_fit(table.where(kept), consistency(1 - TRIMMED, p)), kept
+        kept = tightest._squared_distances(table) <= mcd_cut_off(n, p, half(n, p))
+        return reweighted(table, kept)
     except SingularCovarianceError as error:
         sample_fit(table)
+        cause = str(error).rpartition(", so the covariance")[0]
         raise SingularCovarianceError(
-            f"In at least half of the rows, {cause_of(error)}, so a robust fit has no spread to "
+            f"In at least half of the rows, {cause}, so a robust fit has no spread to "
             'measure the rest by. Drop that column, or use method="sample".'
         ) from None
 
 
-def cause_of(error: SingularCovarianceError) -> str:
-    return str(error).rpartition(", so the covariance")[0]
+def reweighted(table: Table, kept: Mask) -> tuple[Gaussian, Mask]:
+    """Fit the kept rows, take back any others that this better fit finds plausible, and repeat."""
+    factor = consistency(1 - TRIMMED, table.p)
+    while True:
+        gaussian, out = sample_fit(table.where(kept), factor), ~kept
+        cut_off = Law(int(kept.sum()), table.p).cut_off(TRIMMED, fitted=False)
+        plausible = gaussian._squared_distances(table.where(out)) <= cut_off
+        if not plausible.any():
+            return gaussian, kept
+        kept[out] = plausible

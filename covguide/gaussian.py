@@ -294,9 +294,10 @@ class Gaussian:
         for rows, block in table.blocks(self.mean):
             block -= self._remainder[:, None]
             result[rows] = measure(whitening @ block)
-        if not np.isfinite(result.sum()):
+        if not np.isfinite(result).all():
             table.require_finite()
-            raise ValueError("A point is too far from the mean for a float. Check its units.")
+            row = table.first_marked(~np.isfinite(result.reshape(table.n, -1).sum(axis=1)))
+            raise ValueError(f"Row {row} is too far from the mean for a float. Check its units.")
         return result
 
     def _squared_distances(self, table: Table) -> Floats:

@@ -7,6 +7,10 @@ import numpy as np
 
 from covguide.table import Floats, Mask
 
+TRIMMED = 0.025  # the robust fit leaves out rows with a p-value under this
+DOUBTED = 0.04  # the share of Gaussian rows that it sets aside at first
+FLATNESS = (60.0, 0.93, 11.0, 50.0)  # a, b, c and d of `flatness`
+
 
 @dataclass(frozen=True)
 class Law:
@@ -36,9 +40,8 @@ class Law:
         from scipy.special import betaincinv
 
         n, p = self.n, self.p
-        left = np.asarray(betaincinv((n - p - fitted) / 2, p / 2, chance))
-        d2: Floats = (1 - left) * ((n - 1) ** 2 / n if fitted else (n**2 - 1) / n / left)
-        return d2
+        left: Floats = betaincinv((n - p - fitted) / 2, p / 2, np.asarray(chance, dtype=float))
+        return (1 - left) * ((n - 1) ** 2 / n if fitted else (n**2 - 1) / n / left)
 
 
 def consistency(share: float, p: int) -> float:
@@ -51,24 +54,19 @@ def consistency(share: float, p: int) -> float:
     return float(share / chdtr(p + 2, chdtri(p, 1 - share)))
 
 
-def mcd_cut_off(n: int, p: int, h: int, chance: float) -> float:
-    """The d² from the tightest h of n rows that a Gaussian row exceeds with about this chance.
+def mcd_cut_off(n: int, p: int, h: int) -> float:
+    """The d² from the tightest h of n Gaussian rows that about 4% of them exceed.
 
-    The tightest rows estimate Σ only as well as m ordinary rows would, so that
-    (m − p + 1)·d²/(mp) ~ F(p, m − p + 1). Croux and Haesbroeck give m for large n, and Green and
-    Martin the correction for small n.
+    It is the cut-off for h ordinary rows, widened three times. The tightest rows are central,
+    which `consistency` undoes. By chance they are also flatter than the rest: no formula gives
+    that, so its constants are fitted to simulations by benchmarks/mcd_cut_off.py. And with
+    a dozen spare rows or fewer, one left out wrongly would spoil the fit, so fewer are.
     """
-    from scipy.special import chdtr, chdtri, fdtri
+    ordinary = float(Law(h, p).cut_off(DOUBTED, fitted=False))
+    caution = 1 + (10 / (n - p)) ** 4
+    return ordinary * consistency(h / n, p) * math.exp(flatness(n, p, *FLATNESS)) * caution
 
-    q = h / n
-    t = chdtri(p, 1 - q)
-    c = consistency(q, p)
-    c3 = -chdtr(p + 4, t) / 2
-    b1 = -2 * c3 * c / q
-    b2 = 1 / 2 + (c3 - t * (q - q / c) / (2 * p)) * c / q
-    z = b1 - p * b2
-    v = q * b1**2 * ((1 - q) * (c * t / p - 1) ** 2 - 1)
-    v -= 2 * c3 * c**2 * (3 * z**2 + (p + 2) * b2 * (b1 + z))
-    m = 2 * n * (b1 * z * q) ** 2 / v
-    m *= math.exp((12.745653 - 14.545559 * q + 0.1274 * p) / n ** (0.559217 + 0.14904 * q))
-    return float(c * m * p / (m - p + 1) * fdtri(p, m - p + 1, 1 - chance))
+
+def flatness(n: int, p: int, a: float, b: float, c: float, d: float) -> float:
+    """A curve that rises from one column to three, and then fades with columns and with rows."""
+    return a * (1 - b / p**2) * math.exp(-p / c) / (n + d)

@@ -13,6 +13,7 @@ from covguide.inputs import Missing, as_points, as_table, require_choice
 from covguide.laws import Law
 from covguide.layout import chance, counted, figure, grid, length, pair, paragraph
 from covguide.reading import Data
+from covguide.spectrum import SingularCovarianceError
 from covguide.table import Floats, Mask, Names, Table
 
 MOST_ROWS = 5  # that a report lists
@@ -120,8 +121,8 @@ class Outliers:
         if self._too_many():
             lines.append(
                 paragraph(
-                    "That is far more than chance explains. Groups or skew can do that: "
-                    "fit each group on its own, or transform skewed columns."
+                    "That is far more than chance explains. Groups or skew can do that, as well "
+                    "as true outliers. Fit each group on its own, or transform skewed columns."
                 )
             )
         return "\n".join(lines)
@@ -146,7 +147,7 @@ class Outliers:
         table, spectrum = self._table, self.gaussian._spectrum
         at = i if table.kept is None else int(table.kept[:i].sum())
         row = replace(table, parts=[part[:, at : at + 1] for part in table.parts])
-        x, w = row.first_row(), self.gaussian._per_row(row, np.transpose, table.p)[0]
+        x, w = table.row(at), self.gaussian._per_row(row, np.transpose, table.p)[0]
         root = spectrum.inverse_root
         expected = x - spectrum.deviation * (root @ w) / (root**2).sum(axis=0)
         shares = w**2 / (w @ w) if w @ w else np.full(table.p, 1 / table.p)
@@ -250,7 +251,13 @@ def find_outliers(
 
 def _fit(table: Table, method: str) -> tuple[Gaussian, Mask]:
     """The fit, and which rows went into it."""
-    return robust_fit(table) if method == "robust" else (sample_fit(table), np.ones(table.n, bool))
+    try:
+        if method == "robust":
+            return robust_fit(table)
+        return sample_fit(table), np.ones(table.n, dtype=bool)
+    except SingularCovarianceError as error:  # a shrunk fit has no p-values, so it is no remedy
+        message = str(error).replace(', or fit with method="shrunk"', "")
+        raise SingularCovarianceError(message) from None
 
 
 def _summary(why: Explanation) -> list[str]:

@@ -10,6 +10,7 @@ from covguide.spectrum import ROUNDING
 from covguide.table import Floats, Mask, Table
 
 SEARCH_ROWS = 1_000  # a longer table is searched on a sample, and finished on all its rows
+SPLIT_STEPS = 6
 SETTLED = 1e-3  # a step that lowers log det Σ by less than this is the last
 FAR = 1e50  # a z-score is cut off here, so that its powers stay finite
 
@@ -42,17 +43,44 @@ def robust_scores(table: Table) -> Floats:
 
 
 def first_guesses(z: Floats) -> Floats:
-    """Rough squared distances for each row, by several rules that outliers sway little."""
+    """Rough squared distances for each row, by several rules that fail in different ways.
+
+    One ignores correlation. Three measure along the principal axes of a copy of the table in
+    which far rows have been tamed. The last measures only across the widest gap.
+    """
     p, n = z.shape
     length = np.linalg.norm(z, axis=0)
-    tamed = np.stack(
-        [np.tanh(z), z / np.maximum(length, ROUNDING), z * nearest(length, half(n, p)), z]
-    )
-    tamed -= tamed.mean(axis=-1, keepdims=True)
-    axes = np.linalg.eigh(tamed @ tamed.mT).eigenvectors
-    along = axes.mT @ z
+    central = length <= np.sort(length)[half(n, p) - 1]
+    tamed = np.stack([np.tanh(z), z / np.maximum(length, ROUNDING), z * central])
+    along = np.linalg.eigh(tamed @ tamed.mT).eigenvectors.mT @ z
     along -= median(along)
-    return np.vstack([((along / spread(along)) ** 2).sum(axis=1), length**2])
+    across = clearest_split(z)
+    squares = (along / spread(along)) ** 2
+    return np.vstack([length**2, squares.sum(axis=1), (across - median(across)) ** 2])
+
+
+def clearest_split(z: Floats) -> Floats:
+    """Each row's place along the direction that best divides the rows into two groups.
+
+    When columns are correlated, a cluster can lie far out and yet be ordinary in each column.
+    This is two-means clustering of the whitened rows, started from the outer third at each end
+    of each principal axis and each column.
+    """
+    n = z.shape[1]
+    deviations = z - z.mean(axis=1, keepdims=True)
+    values, vectors = principal(deviations)
+    white = (vectors / np.sqrt(values)).T @ deviations
+    places = np.vstack([white, vectors @ white])
+    places = np.vstack([places, -places])
+    beyond = places > np.sort(places)[:, [2 * n // 3]]
+    for _ in range(SPLIT_STEPS):
+        k = beyond.sum(axis=1, keepdims=True).clip(1, n - 1)
+        sums = beyond @ white.T
+        squares = (sums**2).sum(axis=1, keepdims=True)
+        places = sums @ white  # the groups' means are at squares/k and −squares/(n − k)
+        beyond = places > (squares / k - squares / (n - k)) / 2
+    best: Floats = places[np.argmax(squares / (k * (n - k)))]
+    return best
 
 
 def concentrate(z: Floats, d2: Floats) -> Mask:
@@ -74,17 +102,18 @@ def concentrate(z: Floats, d2: Floats) -> Mask:
 def distances_from(subsets: Floats, z: Floats) -> tuple[Floats, Floats]:
     """For the fit to each subset, d² for every row of z, and log det Σ."""
     mean = subsets.mean(axis=-1, keepdims=True)
-    deviations = subsets - mean
-    values, vectors = np.linalg.eigh(deviations @ deviations.mT / subsets.shape[-1])
-    # A flat subset stays in the running. If it wins, the fit to it is refused.
-    values = np.maximum(values, ROUNDING * np.maximum(values[:, -1:], ROUNDING))
+    values, vectors = principal(subsets - mean)
     white = (vectors / np.sqrt(values)[:, None]).mT @ (z - mean)
     return np.einsum("gij,gij->gj", white, white), np.log(values).sum(axis=1)
 
 
-def nearest(d: Floats, h: int) -> Mask:
-    near: Mask = d <= np.partition(d, h - 1)[h - 1]
-    return near
+def principal(deviations: Floats) -> tuple[Floats, Floats]:
+    """The eigenvalues and eigenvectors of the covariance, with no eigenvalue quite zero.
+
+    So a flat subset stays in the running. If it wins, the fit to it is refused.
+    """
+    values, vectors = np.linalg.eigh(deviations @ deviations.mT / deviations.shape[-1])
+    return np.maximum(values, ROUNDING * np.maximum(values[..., -1:], ROUNDING)), vectors
 
 
 def median(x: Floats) -> Floats:

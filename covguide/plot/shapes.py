@@ -121,7 +121,8 @@ def heatmap(correlation_matrix: Data, *, ax: Axes | None = None) -> Axes:
     ```pycon
     >>> import covguide as cg
     >>> from covguide import plot
-    >>> ax = plot.heatmap(cg.correlation_matrix([[1, 2], [2, 4], [3, 5], [4, 4], [5, 5]]))
+    >>> students = [[1, 2], [2, 4], [3, 5], [4, 4], [5, 5]]
+    >>> ax = plot.heatmap(cg.correlation_matrix(students))
     >>> [text.get_text() for text in ax.texts]
     ['1.00', '0.77', '0.77', '1.00']
 

@@ -103,3 +103,52 @@ def test_without_axes_a_new_figure_is_made():
     plt.close(first.figure)
     plt.close(second.figure)
     assert first.figure is not second.figure
+
+
+@pytest.mark.parametrize("method", ["sample", "robust"])
+@pytest.mark.parametrize("new", [False, True])
+def test_the_cut_off_divides_flagged_rows_from_the_rest(ax, method, new):
+    x, reference = np.random.default_rng(0).standard_normal((2, 300, 3))
+    x[5] = np.nan
+    report = cg.find_outliers(
+        x, reference=reference[:20] if new else None, method=method, alpha=0.2, missing="drop"
+    )
+    assert plot.distances(report, ax=ax) is ax
+    usual, flagged = (points.get_offsets() for points in ax.collections)
+    assert_array_equal(flagged[:, 0], np.flatnonzero(report.flagged))
+    assert len(usual) + len(flagged) == 299
+    assert usual[:, 1].max() < ax.lines[0].get_ydata()[0] < flagged[:, 1].min()
+    for points, colour in zip(ax.collections, ["C0", "C3"], strict=True):
+        assert same_color(points.get_facecolor()[0, :3], colour)
+    assert len({points.get_paths()[0].vertices.tobytes() for points in ax.collections}) == 2
+
+
+@pytest.mark.parametrize("cultivar", [1, 2, 3])
+def test_labels_are_the_callers_and_do_not_overlap(ax, cultivar):
+    wine = cg.load_dataset("wine").rename(index="${}$".format)
+    bottles = wine[wine.cultivar == cultivar].drop(columns="cultivar")
+    report = cg.find_outliers(bottles)
+    plot.distances(report, ax=ax)
+    assert ax.texts[0].get_text() == bottles.index[report.distance.argmax()]
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
+    assert report.distance[~report.flagged].max() < ax.lines[-1].get_ydata()[0]
+
+
+@pytest.mark.parametrize("gaussian", [True, False])
+def test_only_gaussian_rows_follow_the_quantile_line(ax, gaussian):
+    x = np.random.default_rng(0).standard_normal((2000, 3))
+    x[0] = np.nan
+    report = cg.find_outliers(x if gaussian else np.exp(x), missing="drop")
+    assert plot.quantiles(report, ax=ax) is ax
+    expected, observed = np.vstack([points.get_offsets() for points in ax.collections]).T
+    assert len(observed) == 1999
+    assert (np.abs(observed - expected).mean() < 0.05) == gaussian
+    assert same_color(ax.lines[0].get_color(), "C7")
+
+
+@pytest.mark.parametrize("draw", [plot.distances, plot.quantiles])
+def test_a_report_is_needed_and_one_row_is_enough(ax, draw):
+    with pytest.raises(TypeError, match="find_outliers"):
+        draw(STUDENTS, ax=ax)
+    assert draw(cg.find_outliers([3, 4], reference=STUDENTS, method="sample"), ax=ax).has_data()
