@@ -26,7 +26,9 @@ def tightest_half(table: Table) -> Mask:
     size = max(SEARCH_ROWS, 20 * table.p)
     if table.n <= size:
         return concentrate(z, first_guesses(z))
-    sample = z[:, np.random.default_rng(0).choice(table.n, size, replace=False)]
+    # Evenly spaced from the centre outward, so the order of the rows does not matter.
+    outward = np.argsort(np.linalg.norm(z, axis=0))
+    sample = z[:, outward[np.arange(size) * table.n // size]]
     best = concentrate(sample, first_guesses(sample))
     return concentrate(z, distances_from(sample[None, :, best], z)[0])
 

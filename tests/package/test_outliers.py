@@ -144,6 +144,12 @@ def test_units_and_order_change_nothing(method, number):
     assert repr(cg.find_outliers(bottles.iloc[::-1, ::-1] / 3 * 3, method=method)) == repr(report)
 
 
+def test_the_order_of_a_long_table_changes_nothing():
+    for seed in range(10):
+        x = np.random.default_rng(seed).standard_t(5, (3000, 4))
+        assert_allclose(cg.find_outliers(x[::-1]).p_value[::-1], cg.find_outliers(x).p_value)
+
+
 @both_methods
 def test_long_integers_keep_their_digits(method):
     x = (20 * clean(60, 3)).astype(np.int64)
