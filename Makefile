@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: serve build test lint setup lock
+.PHONY: serve build test lint setup torch lock
 
 serve: setup
 	$(BIN)/mkdocs serve --livereload $(ARGS)
@@ -31,6 +31,10 @@ setup: .venv/.installed node_modules/.installed
 node_modules/.installed: package-lock.json
 	npm ci --ignore-scripts --loglevel=error
 	touch $@
+
+# Optional, because of its size. pip takes the CPU build if any index that it knows offers one.
+torch: setup
+	$(BIN)/pip install --quiet --requirement requirements-torch.lock --constraint requirements.lock
 
 # Run this after editing the dependencies in pyproject.toml. ARGS=--upgrade takes the newest.
 lock:

@@ -16,6 +16,12 @@ nav:
       - 7. Gaussian ellipses: lesson/gaussian-ellipses.md
       - 8. Mahalanobis distance: lesson/mahalanobis.md
       - Recap: lesson/recap.md
+  - Where it leads:
+      - PCA: next/pca.md
+      - Gaussian mixtures: next/gaussian-mixtures.md
+      - Gaussian processes: next/gaussian-processes.md
+      - PyTorch and latent Gaussians: next/pytorch.md
+      - How far to trust r: next/trusting-r.md
   - How-to:
       - Find unusual rows: how-to/unusual-rows.md
       - Missing values: how-to/missing-values.md
@@ -27,6 +33,20 @@ nav:
       - Penguins: labs/penguins.md
       - Height and weight: labs/height-and-weight.md
       - Wine: labs/wine.md
+  - Reference:
+      - Cheat sheet: reference/cheat-sheet.md
+      - The package:
+          - reference/api/index.md
+          - reference/api/pairs.md
+          - reference/api/matrices.md
+          - reference/api/groups.md
+          - reference/api/gaussian.md
+          - reference/api/outliers.md
+          - reference/api/plot.md
+      - Glossary and notation: reference/glossary.md
+      - Errors: reference/errors.md
+      - Data sets: reference/data-sets.md
+      - How this site is checked: reference/how-it-is-checked.md
 
 theme:
   name: material
@@ -35,6 +55,7 @@ theme:
   favicon: assets/logo.svg
   features:
     - navigation.footer
+    - navigation.indexes
     - navigation.tabs
     - search.highlight
     - toc.follow
@@ -58,6 +79,19 @@ extra_javascript:
 
 plugins:
   search: {}
+  mkdocstrings:
+    handlers:
+      python:
+        options:
+          docstring_section_style: list
+          filters: ["!^_"]
+          line_length: 80
+          members_order: source
+          separate_signature: true
+          show_bases: false
+          show_labels: false
+          show_root_full_path: false
+          show_root_heading: true
   mkdocs-jupyter:
     include: ["labs/*.md"]
     execute: true
@@ -73,7 +107,7 @@ markdown_extensions:
   md_in_html: {}
   smarty: { smart_dashes: false, smart_ellipses: false }
   tables: {}
-  toc: { permalink: true, permalink_title: Link to this section, toc_depth: 2 }
+  toc: { permalink: true, permalink_title: Link to this section, toc_depth: 3 }
   pymdownx.arithmatex: { generic: true }
   pymdownx.details: {}
   pymdownx.highlight: { pygments_lang_class: true }

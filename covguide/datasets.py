@@ -28,7 +28,6 @@ def load_dataset(name: str) -> pd.DataFrame:
     >>> import covguide as cg
     >>> list(cg.load_dataset("adults").columns)
     ['age', 'sex', 'height_cm', 'weight_kg']
-
     ```
     """
     from importlib.resources import files

@@ -24,7 +24,7 @@ def fit_gaussian(
 ) -> Gaussian:
     """The Gaussian with a table's mean and covariance.
 
-    μ = x̄, and Σ = XcᵀXc / (n − 1)
+    > μ = x̄, and Σ = XcᵀXc / (n − 1)
 
     Rows are observations, and column names are kept. If Σ has no inverse the fit raises
     `SingularCovarianceError`, which names the columns at fault.
@@ -47,7 +47,6 @@ def fit_gaussian(
     Gaussian(mean=[3.0, 4.0], cov=[[2.5, 1.5], [1.5, 1.5]])
     >>> cg.fit_gaussian(students, method="shrunk")
     Gaussian(mean=[3.0, 4.0], cov=[[2.5, 0.4167], [0.4167, 1.5]])
-
     ```
     """
     require_choice("method", method, ("sample", "shrunk", "robust"))

@@ -21,6 +21,13 @@ from covguide.table import Floats, Names, Table
 class Ellipse(Result):
     """What `Gaussian.ellipse` returns.
 
+    ```pycon
+    >>> import covguide as cg
+    >>> shape = cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]]).ellipse()
+    >>> round(shape.angle, 1)
+    35.8
+    ```
+
     Attributes:
         center: The mean.
         semi_axes: Half the length and half the width.
@@ -34,9 +41,9 @@ class Ellipse(Result):
 
 
 class Gaussian:
-    """The Gaussian distribution with mean μ and covariance Σ.
+    """The Gaussian distribution with mean μ and covariance Σ: `Gaussian(mean, cov)`.
 
-    x ~ N(μ, Σ)
+    > x ~ N(μ, Σ)
 
     μ places the hill, and Σ stretches and tilts it. Σ must be symmetric and positive
     semi-definite. If it is singular you can still draw samples, but a density or a distance
@@ -51,7 +58,6 @@ class Gaussian:
     >>> import covguide as cg
     >>> cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]])
     Gaussian(mean=[3.0, 4.0], cov=[[2.5, 1.5], [1.5, 1.5]])
-
     ```
     """
 
@@ -101,7 +107,7 @@ class Gaussian:
     def whiten(self, x: Data, *, missing: Missing = "raise") -> Floats:
         """Move points to coordinates in which this Gaussian has mean 0 and covariance I.
 
-        w = R^(−1/2) z, where z holds the z-scores and R is the correlation matrix
+        > w = R^(−1/2) z, where z holds the z-scores and R is the correlation matrix
 
         Of all whitenings this one stays closest to the z-scores, so each coordinate still
         belongs to its column, whatever the units or the order of the columns. The Mahalanobis
@@ -112,16 +118,15 @@ class Gaussian:
         >>> g = cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]])
         >>> g.whiten([1, 2]).round(3)
         array([-0.7  , -1.475])
-
         ```
         """
         whitened: Floats = self._per_point(x, missing, lambda w: w.T, len(self.mean))
         return whitened
 
     def mahalanobis(self, x: Data, *, missing: Missing = "raise") -> Any:
-        """The distance from the mean, in standard deviations along the way to the point.
+        """The distance from the mean in standard deviations, allowing for the correlations.
 
-        d = √((x − μ)ᵀ Σ⁻¹ (x − μ))
+        > d = √((x − μ)ᵀ Σ⁻¹ (x − μ))
 
         This is d, never d². It is the length of the whitened point, and has no units.
 
@@ -130,7 +135,6 @@ class Gaussian:
         >>> g = cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]])
         >>> round(g.mahalanobis([1, 2]), 3)
         1.633
-
         ```
         """
         return self._per_point(x, missing, lambda w: np.sqrt(_squared_lengths(w)))
@@ -138,7 +142,7 @@ class Gaussian:
     def logpdf(self, x: Data, *, missing: Missing = "raise") -> Any:
         """The natural logarithm of the density.
 
-        log f(x) = −(d² + p log 2π + log det Σ) / 2
+        > log f(x) = −(d² + p log 2π + log det Σ) / 2
 
         It stays accurate far from the mean, where the density itself rounds to zero.
 
@@ -147,7 +151,6 @@ class Gaussian:
         >>> g = cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]])
         >>> round(g.logpdf([1, 2]), 3)
         -3.374
-
         ```
         """
         self._spectrum.require_invertible()
@@ -157,7 +160,7 @@ class Gaussian:
     def pdf(self, x: Data, *, missing: Missing = "raise") -> Any:
         """The density: the height of the hill.
 
-        f(x) = exp(−d²/2) / √((2π)ᵖ det Σ)
+        > f(x) = exp(−d²/2) / √((2π)ᵖ det Σ)
 
         It is probability per unit of volume, so it depends on the units and may exceed 1.
 
@@ -166,7 +169,6 @@ class Gaussian:
         >>> g = cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]])
         >>> round(g.pdf([3, 4]), 3)
         0.13
-
         ```
         """
         density = np.exp(self.logpdf(x, missing=missing))
@@ -175,7 +177,7 @@ class Gaussian:
     def sample(self, n: int, *, rng: np.random.Generator | int | None = None) -> Floats:
         """Draw n points, one in each row.
 
-        x = μ + S R^(1/2) w, where w is standard normal and S holds the standard deviations
+        > x = μ + S R^(1/2) w, where w is standard normal and S holds the standard deviations
 
         This is `whiten` run backwards. `rng` is a seed or a NumPy generator.
 
@@ -185,7 +187,6 @@ class Gaussian:
         >>> cg.covariance_matrix(g.sample(100_000, rng=0)).round(1)
         array([[2.5, 1.5],
                [1.5, 1.5]])
-
         ```
         """
         if not isinstance(n, int | np.integer) or n < 0:
@@ -198,7 +199,7 @@ class Gaussian:
     def marginal(self, keep: Hashable | Iterable[Hashable]) -> Gaussian:
         """The Gaussian of some columns, with the others ignored.
 
-        xₐ ~ N(μₐ, Σₐₐ)
+        > xₐ ~ N(μₐ, Σₐₐ)
 
         `keep` is a name or position, or a list of them in the order you want.
 
@@ -206,7 +207,6 @@ class Gaussian:
         >>> import covguide as cg
         >>> cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]]).marginal([1])
         Gaussian(mean=[4.0], cov=[[1.5]])
-
         ```
         """
         keys = [keep] if isinstance(keep, str) or not isinstance(keep, Iterable) else keep
@@ -216,7 +216,7 @@ class Gaussian:
     def conditional(self, given: Mapping[Any, float]) -> Gaussian:
         """The Gaussian of the other columns, once some are known.
 
-        mean = μₐ + Σₐᵦ Σᵦᵦ⁻¹ (xᵦ − μᵦ), and covariance = Σₐₐ − Σₐᵦ Σᵦᵦ⁻¹ Σᵦₐ
+        > mean = μₐ + Σₐᵦ Σᵦᵦ⁻¹ (xᵦ − μᵦ), and covariance = Σₐₐ − Σₐᵦ Σᵦᵦ⁻¹ Σᵦₐ
 
         `given` maps names or positions to values. The result is a slice through the hill: its
         mean follows the regression line, and its spread does not depend on the values given.
@@ -225,7 +225,6 @@ class Gaussian:
         >>> import covguide as cg
         >>> cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]]).conditional({0: 5})
         Gaussian(mean=[5.2], cov=[[0.6]])
-
         ```
         """
         if not isinstance(given, Mapping):
@@ -252,7 +251,7 @@ class Gaussian:
     def ellipse(self, *, coverage: float = 0.95) -> Ellipse:
         """The contour that holds a given share of a two-column Gaussian.
 
-        semi-axes = d √λ, where d² = −2 log(1 − coverage) and λ are the eigenvalues of Σ
+        > semi-axes = d √λ, where d² = −2 log(1 − coverage) and λ are the eigenvalues of Σ
 
         The share is of this Gaussian as given. One fitted to a few rows holds less of new data.
 
@@ -260,7 +259,6 @@ class Gaussian:
         >>> import covguide as cg
         >>> cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]]).ellipse()
         Ellipse(center=[3.0, 4.0], semi_axes=[4.632, 1.584], angle=35.78)
-
         ```
         """
         if len(self.mean) != 2:

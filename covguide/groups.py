@@ -16,7 +16,7 @@ from covguide.table import Floats, Names, Table
 def partial_correlation(x: Column, y: Column, *, given: Data, missing: Missing = "raise") -> float:
     """The correlation that is left when the linear effect of other columns is removed.
 
-    r(x, y given z) = (r(x, y) − r(x, z) r(y, z)) / √((1 − r(x, z)²)(1 − r(y, z)²))
+    > r(x, y given z) = (r(x, y) − r(x, z) r(y, z)) / √((1 − r(x, z)²)(1 − r(y, z)²))
 
     It is Pearson's r between the residuals of x and of y, each regressed on `given`, which is
     one column of numbers or a table of them. To hold groups fixed, give a column of zeros and
@@ -27,7 +27,6 @@ def partial_correlation(x: Column, y: Column, *, given: Data, missing: Missing =
     >>> hours, scores, sleep = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5], [6, 7, 9, 7, 8]
     >>> round(cg.partial_correlation(hours, scores, given=sleep), 3)
     0.75
-
     ```
     """
     pieces = [read_column(x, "x"), read_column(y, "y"), *read_table(given, prefix="given column")]
@@ -51,6 +50,13 @@ def partial_correlation(x: Column, y: Column, *, given: Data, missing: Missing =
 class SimpsonRates(Result):
     """What `simpson_rates` returns.
 
+    ```pycon
+    >>> import covguide as cg
+    >>> trial = cg.simpson_rates([[9, 80], [30, 2]], [[10, 100], [100, 10]])
+    >>> trial.adjusted.round(2)
+    array([0.6, 0.5])
+    ```
+
     Attributes:
         within: The success rates, groups × 2 treatments.
         pooled: Each treatment's rate when the groups are ignored.
@@ -67,7 +73,7 @@ class SimpsonRates(Result):
 def simpson_rates(successes: Data, trials: Data) -> SimpsonRates:
     """Compare two treatments within groups and pooled, to look for Simpson's paradox.
 
-    pooled = ∑ successes / ∑ trials, and adjusted = ∑ (group's share of all trials) · (its rate)
+    > pooled = ∑ successes / ∑ trials, and adjusted = ∑ (group's share of all trials) · (its rate)
 
     Both tables have a row per group and a column per treatment. Whether to believe the pooled
     or the adjusted rates is a question about causes, which the counts cannot answer.
@@ -81,7 +87,6 @@ def simpson_rates(successes: Data, trials: Data) -> SimpsonRates:
         adjusted=[0.6, 0.5],
         reverses=True,
     )
-
     ```
     """
     won, tried = _counts(successes, trials)
@@ -95,6 +100,13 @@ def simpson_rates(successes: Data, trials: Data) -> SimpsonRates:
 @dataclass(frozen=True, repr=False, eq=False)
 class SimpsonSlopes(Result):
     """What `simpson_slopes` returns.
+
+    ```pycon
+    >>> import covguide as cg
+    >>> hours, scores = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+    >>> round(cg.simpson_slopes(hours, scores, by=list("aaabb")).pooled, 2)
+    0.6
+    ```
 
     Attributes:
         groups: The labels of the groups, sorted.
@@ -116,7 +128,7 @@ def simpson_slopes(
 ) -> SimpsonSlopes:
     """Compare the slope of y on x within groups and pooled, to look for Simpson's paradox.
 
-    slope = cov(x, y) / var(x)
+    > slope = cov(x, y) / var(x)
 
     `by` gives each row's group, as text, numbers or categories. A slope is the change in y
     for one unit of x, along the least-squares line.
@@ -132,7 +144,6 @@ def simpson_slopes(
         adjusted=1.3,
         reverses=False,
     )
-
     ```
     """
     table, groups = split([read_column(x, "x"), read_column(y, "y")], by, missing)

@@ -20,6 +20,13 @@ MOST_EXACT_ROWS = 9
 class CorrelationTest(Result):
     """What `correlation_test` returns.
 
+    ```pycon
+    >>> import covguide as cg
+    >>> test = cg.correlation_test([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
+    >>> round(test.p_value, 3)
+    0.124
+    ```
+
     Attributes:
         value: The correlation in the sample.
         interval: The confidence interval for the correlation in the population.
@@ -43,7 +50,7 @@ def correlation_test(
 ) -> CorrelationTest:
     """A correlation, with its confidence interval and two-sided p-value.
 
-    interval = tanh(artanh(r) ± z · s), where z is the normal quantile for `level`
+    > interval = tanh(artanh(r) ± z · s), where z is the normal quantile for `level`
 
     | `method` | s² | p-value |
     |---|---|---|
@@ -60,7 +67,6 @@ def correlation_test(
     >>> import covguide as cg
     >>> cg.correlation_test([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
     CorrelationTest(value=0.7746, interval=(-0.3401, 0.9842), p_value=0.124, n=5)
-
     ```
     """
     require_choice("method", method, METHODS)

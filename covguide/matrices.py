@@ -28,7 +28,7 @@ def covariance_matrix(
 ) -> Any:
     """The covariance of every column with every other.
 
-    Σ = XcᵀXc / (n − ddof), where Xc is the table with each column's mean subtracted
+    > Σ = XcᵀXc / (n − ddof), where Xc is the table with each column's mean subtracted
 
     Rows are observations, so Σ is p × p, with the variances on its diagonal. It is an array,
     or for a data frame a frame of the same library with the same labels.
@@ -45,7 +45,6 @@ def covariance_matrix(
     >>> cg.covariance_matrix([[1, 2], [2, 4], [3, 5], [4, 4], [5, 5]])
     array([[2.5, 1.5],
            [1.5, 1.5]])
-
     ```
     """
     if weights is None:
@@ -65,7 +64,7 @@ def correlation_matrix(
 ) -> Any:
     """The correlation of every column with every other.
 
-    Rᵢⱼ = Σᵢⱼ / √(Σᵢᵢ Σⱼⱼ)
+    > Rᵢⱼ = Σᵢⱼ / √(Σᵢᵢ Σⱼⱼ)
 
     It is the covariance matrix of the z-scores, so its diagonal is 1. `method` may also be
     `"spearman"` or `"kendall"`. The result is an array, or for a data frame a labelled frame.
@@ -79,7 +78,6 @@ def correlation_matrix(
     >>> cg.correlation_matrix([[1, 2], [2, 4], [3, 5], [4, 4], [5, 5]]).round(3)
     array([[1.   , 0.775],
            [0.775, 1.   ]])
-
     ```
     """
     require_choice("method", method, METHODS)
@@ -108,7 +106,7 @@ def correlations(table: Table, method: Method) -> Floats:
 def directional_variance(cov: Data, direction: Column) -> float:
     """The variance of the data once projected on a direction.
 
-    vᵀΣv / vᵀv
+    > vᵀΣv / vᵀv
 
     The length of the direction does not matter. The result is never negative, and is zero
     only along a direction with no spread.
@@ -117,7 +115,6 @@ def directional_variance(cov: Data, direction: Column) -> float:
     >>> import covguide as cg
     >>> cg.directional_variance([[2.5, 1.5], [1.5, 1.5]], [1, 1])
     3.5
-
     ```
     """
     matrix, names, _ = as_covariance(cov)
@@ -132,6 +129,13 @@ def directional_variance(cov: Data, direction: Column) -> float:
 class PrincipalAxes(Result):
     """What `principal_axes` returns.
 
+    ```pycon
+    >>> import covguide as cg
+    >>> axes = cg.principal_axes([[2.5, 1.5], [1.5, 1.5]])
+    >>> axes.directions[:, 0].round(2)  # the widest
+    array([0.81, 0.58])
+    ```
+
     Attributes:
         variances: The variance along each axis, largest first.
         directions: The axes, as columns of unit length.
@@ -144,7 +148,7 @@ class PrincipalAxes(Result):
 def principal_axes(cov: Data) -> PrincipalAxes:
     """The directions of most and least spread: the eigenvectors of Σ.
 
-    Σv = λv
+    > Σv = λv
 
     The axes are at right angles, and each eigenvalue λ is the variance along its axis. An
     eigenvector's sign is arbitrary, so each is turned to make its largest entry positive
@@ -157,7 +161,6 @@ def principal_axes(cov: Data) -> PrincipalAxes:
         variances=[3.581, 0.4189],
         directions=[[0.8112, -0.5847], [0.5847, 0.8112]],
     )
-
     ```
     """
     matrix = as_covariance(cov)[0]

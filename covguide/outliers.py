@@ -24,6 +24,14 @@ MOST_COLUMNS = 15  # that an explanation lists
 class Explanation:
     """What `Outliers.explain` returns. Columns come in order of their share, largest first.
 
+    ```pycon
+    >>> import covguide as cg
+    >>> students = {"hours": [1, 2, 3, 4, 5], "score": [2, 4, 5, 4, 5]}
+    >>> why = cg.find_outliers(students, method="sample").explain(0)
+    >>> why.columns[0], float(why.values[0])
+    ('score', 2.0)
+    ```
+
     Attributes:
         row: The row's label.
         distance: Its Mahalanobis distance d.
@@ -64,6 +72,13 @@ class Outliers:
 
     Each array has an entry for each of the caller's rows. A dropped row has NaN and no flag.
 
+    ```pycon
+    >>> import covguide as cg
+    >>> students = {"hours": [1, 2, 3, 4, 5], "score": [2, 4, 5, 4, 5]}
+    >>> cg.find_outliers(students, method="sample").distance.round(2)
+    array([1.63, 1.  , 1.29, 1.  , 1.29])
+    ```
+
     Attributes:
         distance: The Mahalanobis distance d from the fit.
         p_value: The chance that a Gaussian row lies at least this far out.
@@ -84,7 +99,7 @@ class Outliers:
     def explain(self, row: Hashable) -> Explanation:
         """Which columns put a row where it is.
 
-        shareⱼ = wⱼ² / d², where w is the whitened row; expectedⱼ = xⱼ − (Σ⁻¹(x − μ))ⱼ / (Σ⁻¹)ⱼⱼ
+        > shareⱼ = wⱼ² / d², where w is the whitened row; expectedⱼ = xⱼ − (Σ⁻¹(x − μ))ⱼ / (Σ⁻¹)ⱼⱼ
 
         `row` is a label in a pandas index, and otherwise a position. The expected value is the
         mean of a column given all the others, so one wrong value moves what is expected of
@@ -99,7 +114,6 @@ class Outliers:
           column  share of d²  value  expected
           score           61%      1       5.2
           hours           39%      5         0
-
         ```
         """
         return self._explain(self._position(row))
@@ -202,7 +216,7 @@ def find_outliers(
 ) -> Outliers:
     """The rows that lie too far out to belong with the rest.
 
-    flagged when P(a Gaussian row has at least this d) < alpha
+    > flagged when P(a Gaussian row has at least this d) < alpha
 
     A Gaussian is fitted to `data`, or to `reference` if you have a table of normal rows, whose
     columns are then matched by name. About `alpha` of the rows of clean Gaussian data are
@@ -219,7 +233,6 @@ def find_outliers(
     1 of 11 rows flagged at alpha = 0.01. Chance alone would flag about 0.11.
       row     d  p-value  mostly  value  expected
       10   2.75  0.00074  score       9     4.154
-
     ```
     """
     require_choice("method", method, ("robust", "sample"))

@@ -15,7 +15,7 @@ MOST_DISTANCE_ROWS = 20_000
 def deviations(x: Column, *, missing: Missing = "raise") -> Floats:
     """Each value less the mean of its column.
 
-    deviationᵢ = xᵢ − x̄
+    > deviationᵢ = xᵢ − x̄
 
     A positive deviation is above average, and together they sum to zero. With
     `missing="drop"` a missing value keeps its place, as NaN.
@@ -24,7 +24,6 @@ def deviations(x: Column, *, missing: Missing = "raise") -> Floats:
     >>> import covguide as cg
     >>> cg.deviations([2, 4, 5, 4, 5])
     array([-2.,  0.,  1.,  0.,  1.])
-
     ```
     """
     table = as_columns(missing, x=x)
@@ -34,7 +33,7 @@ def deviations(x: Column, *, missing: Missing = "raise") -> Floats:
 def covariance(x: Column, y: Column, *, ddof: int = 1, missing: Missing = "raise") -> float:
     """The average product of two columns' deviations.
 
-    cov(x, y) = ∑ (xᵢ − x̄)(yᵢ − ȳ) / (n − ddof)
+    > cov(x, y) = ∑ (xᵢ − x̄)(yᵢ − ȳ) / (n − ddof)
 
     The divisor is n − 1 unless you change `ddof`. The sign says whether the columns rise
     together. The size is in the units of x times the units of y, so alone it says little.
@@ -43,7 +42,6 @@ def covariance(x: Column, y: Column, *, ddof: int = 1, missing: Missing = "raise
     >>> import covguide as cg
     >>> cg.covariance([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])
     1.5
-
     ```
     """
     return scatter(as_columns(missing, x=x, y=y)).covariance(ddof, 0, 1)
@@ -52,7 +50,7 @@ def covariance(x: Column, y: Column, *, ddof: int = 1, missing: Missing = "raise
 def pearson(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     """Pearson's correlation: the covariance with the units divided out.
 
-    r = cov(x, y) / √(var(x) · var(y))
+    > r = cov(x, y) / √(var(x) · var(y))
 
     It is ±1 when the points lie on a line, and 0 when they have no *linear* trend. A constant
     column has no correlation, and is refused.
@@ -61,7 +59,6 @@ def pearson(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     >>> import covguide as cg
     >>> round(cg.pearson([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]), 3)
     0.775
-
     ```
     """
     return float(scatter(as_columns(missing, x=x, y=y)).correlation_matrix()[0, 1])
@@ -70,7 +67,7 @@ def pearson(x: Column, y: Column, *, missing: Missing = "raise") -> float:
 def cosine(u: Column, v: Column, *, missing: Missing = "raise") -> float:
     """The cosine of the angle between two vectors.
 
-    cos θ = u · v / (‖u‖ ‖v‖)
+    > cos θ = u · v / (‖u‖ ‖v‖)
 
     The vectors are not centred, so this is cosine similarity. Give it deviations and it is
     Pearson's r.
@@ -82,7 +79,6 @@ def cosine(u: Column, v: Column, *, missing: Missing = "raise") -> float:
     0.96
     >>> round(cg.cosine(cg.deviations(hours), cg.deviations(scores)), 3)
     0.775
-
     ```
     """
     u, v = _vectors(u, v, missing)
@@ -92,7 +88,7 @@ def cosine(u: Column, v: Column, *, missing: Missing = "raise") -> float:
 def angle(u: Column, v: Column, *, missing: Missing = "raise") -> float:
     """The angle between two vectors, in degrees.
 
-    θ = arccos(u · v / (‖u‖ ‖v‖))
+    > θ = arccos(u · v / (‖u‖ ‖v‖))
 
     The vectors are not centred. Between deviations, a right angle means no correlation.
 
@@ -101,7 +97,6 @@ def angle(u: Column, v: Column, *, missing: Missing = "raise") -> float:
     >>> hours, scores = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
     >>> round(cg.angle(cg.deviations(hours), cg.deviations(scores)), 1)
     39.2
-
     ```
     """
     u, v = _vectors(u, v, missing)
@@ -114,7 +109,7 @@ def angle(u: Column, v: Column, *, missing: Missing = "raise") -> float:
 def distance_correlation(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     """A correlation that sees any kind of dependence, curved or straight.
 
-    dCor² = ∑ AᵢⱼBᵢⱼ / √(∑ Aᵢⱼ² · ∑ Bᵢⱼ²)
+    > dCor² = ∑ AᵢⱼBᵢⱼ / √(∑ Aᵢⱼ² · ∑ Bᵢⱼ²)
 
     A holds the distances |xᵢ − xⱼ|, less their row and column means, plus their grand mean.
     B is the same for y. The result lies between 0 and 1. In a population it is 0 only under
@@ -125,7 +120,6 @@ def distance_correlation(x: Column, y: Column, *, missing: Missing = "raise") ->
     >>> import covguide as cg
     >>> round(cg.distance_correlation([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]), 3)
     0.779
-
     ```
     """
     table = as_columns(missing, x=x, y=y)

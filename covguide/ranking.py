@@ -14,7 +14,7 @@ from covguide.table import Floats, Table
 def ranks(x: Column, *, missing: Missing = "raise") -> Floats:
     """Each value's place in sorted order, counting from 1.
 
-    rankᵢ = (how many values are below xᵢ) + (how many equal it + 1) / 2
+    > rankᵢ = (how many values are below xᵢ) + (how many equal it + 1) / 2
 
     So ties share the mean of their places. Infinities and ordered categories have ranks too.
     With `missing="drop"` a missing value keeps its place, as NaN.
@@ -23,7 +23,6 @@ def ranks(x: Column, *, missing: Missing = "raise") -> Floats:
     >>> import covguide as cg
     >>> cg.ranks([2, 4, 5, 4, 5])
     array([1. , 2.5, 4.5, 2.5, 4.5])
-
     ```
     """
     table = as_columns(missing, ordinal=True, x=x)
@@ -33,7 +32,7 @@ def ranks(x: Column, *, missing: Missing = "raise") -> Floats:
 def spearman(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     """Spearman's correlation: Pearson's, of the ranks.
 
-    rₛ = pearson(ranks(x), ranks(y))
+    > rₛ = pearson(ranks(x), ranks(y))
 
     It is 1 when y always rises with x, along a line or not, and −1 when y always falls.
 
@@ -41,7 +40,6 @@ def spearman(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     >>> import covguide as cg
     >>> round(cg.spearman([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]), 3)
     0.738
-
     ```
     """
     table = ranked(as_columns(missing, ordinal=True, x=x, y=y))
@@ -51,7 +49,7 @@ def spearman(x: Column, y: Column, *, missing: Missing = "raise") -> float:
 def kendall(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     """Kendall's tau: how much more often two rows agree in order than disagree.
 
-    τ = (pairs that agree − pairs that disagree) / √(pairs untied in x · pairs untied in y)
+    > τ = (pairs that agree − pairs that disagree) / √(pairs untied in x · pairs untied in y)
 
     This is tau-b, the form that allows for ties. SciPy counts the pairs.
 
@@ -59,7 +57,6 @@ def kendall(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     >>> import covguide as cg
     >>> round(cg.kendall([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]), 3)
     0.671
-
     ```
     """
     return float(tau_matrix(ranked(as_columns(missing, ordinal=True, x=x, y=y)))[0, 1])

@@ -15,7 +15,7 @@ MOST_STEPS = 10_000
 def nearest_correlation(matrix: Data) -> Any:
     """The valid correlation matrix nearest to one that is indefinite.
 
-    minimise ∑ (Rᵢⱼ − Aᵢⱼ)² over positive semi-definite R with ones on the diagonal
+    > minimise ∑ (Rᵢⱼ − Aᵢⱼ)² over positive semi-definite R with ones on the diagonal
 
     A must be symmetric, with ones on its diagonal. The method is Higham's (2002): in turn, clip
     the negative eigenvalues and reset the diagonal. A valid matrix comes back as it was, and a
@@ -28,7 +28,6 @@ def nearest_correlation(matrix: Data) -> Any:
     array([[1.    , 0.7607, 0.1573],
            [0.7607, 1.    , 0.7607],
            [0.1573, 0.7607, 1.    ]])
-
     ```
     """
     r, names = as_symmetric(matrix, "The matrix", "correlation_matrix")

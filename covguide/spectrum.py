@@ -20,7 +20,7 @@ SLACK = 1e-6  # two correlations this close are one, written down in single prec
 class SingularCovarianceError(ValueError):
     """The covariance matrix has no inverse, so there is no density and no distance.
 
-    det Σ = 0
+    > det Σ = 0
 
     Some direction has no spread: a column is constant, one column follows from others, or there
     are no more rows than columns. A matrix too near to singular to invert accurately counts too.
@@ -36,7 +36,6 @@ class SingularCovarianceError(ValueError):
     'minutes' is a linear function of 'hours', so the covariance is singular
     >>> print(remedy)
     Drop one of them, or fit with method="shrunk".
-
     ```
     """
 

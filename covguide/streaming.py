@@ -17,7 +17,7 @@ from covguide.table import Floats, Names, require_rows, square_frame
 class Moments:
     """The count, mean and covariance of some rows, in a form that can be added up.
 
-    S = Sₐ + Sᵦ + nₐ(x̄ₐ − x̄)(x̄ₐ − x̄)ᵀ + nᵦ(x̄ᵦ − x̄)(x̄ᵦ − x̄)ᵀ, and Σ = S / (n − 1)
+    > S = Sₐ + Sᵦ + nₐ(x̄ₐ − x̄)(x̄ₐ − x̄)ᵀ + nᵦ(x̄ᵦ − x̄)(x̄ᵦ − x̄)ᵀ, and Σ = S / (n − 1)
 
     S is the sum of the products of deviations. Make one with `Moments.of` for each part of a
     table, and join them with `+` or `sum`, in any order. The result is that of one pass over all
@@ -28,7 +28,6 @@ class Moments:
     >>> import covguide as cg
     >>> cg.Moments.of([[1, 2], [2, 4]]) + cg.Moments.of([[3, 5], [4, 4], [5, 5]])
     Moments(n=5, mean=[3.0, 4.0], cov=[[2.5, 1.5], [1.5, 1.5]])
-
     ```
     """
 
@@ -44,11 +43,12 @@ class Moments:
     def of(cls, rows: Data, *, missing: Missing = "raise") -> Moments:
         """Measure one part of a table, which may have one row or none.
 
+        > S = XcᵀXc, kept with n and x̄
+
         ```pycon
         >>> import covguide as cg
         >>> cg.Moments.of([[1, 2], [2, 4], [3, None]], missing="drop").n
         2
-
         ```
         """
         table = as_table(rows, missing)

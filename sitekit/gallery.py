@@ -5,7 +5,7 @@ import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
 
-from sitekit import ROOT, figures, snippets
+from sitekit import ROOT, figures, optional, snippets
 from sitekit.figures import Drawing
 from sitekit.source import Block, Source
 
@@ -35,9 +35,10 @@ def fingerprint() -> bytes:
 
 
 def _needed(source: Source) -> list[Block]:
-    """The blocks up to the last figure."""
+    """The blocks up to the last figure, less those that the build must do without."""
     last = max((block.start for block in source.snippets if block.figure), default=-1)
-    return [block for block in source.snippets if block.start <= last]
+    skipped = optional.torch_blocks(source)
+    return [block for block in source.snippets if block.start <= last and block not in skipped]
 
 
 def _draw_page(source: Source) -> dict[str, Drawing]:

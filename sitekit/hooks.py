@@ -39,6 +39,11 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
     return _write_figures(markdown, PurePosixPath(source.path), config, files)
 
 
+def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+    listing = '<details class="mkdocstrings-source"'
+    return html.replace(listing, f"{listing} data-search-exclude")
+
+
 def _run_lab(
     source: Source, page: Page, config: MkDocsConfig, files: Files
 ) -> tuple[str, dict[str, Drawing]]:

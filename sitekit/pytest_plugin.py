@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from sitekit import bindings, checks, snippets
+from sitekit import bindings, checks, optional, snippets
 from sitekit.bindings import Claim
 from sitekit.source import Block, PageError, Source, docstrings
 
@@ -22,7 +22,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix == ".md":
         return PageFile.from_parent(parent, path=file_path)
-    if file_path.suffix == ".py" and file_path.parent.name == "covguide":
+    if file_path.suffix == ".py" and file_path.is_relative_to(parent.config.rootpath / "covguide"):
         return DocstringFile.from_parent(parent, path=file_path)
     return None
 
@@ -57,10 +57,16 @@ class Text(pytest.Collector):
         yield Check.from_parent(self, name="source", step=None)
         # If the page cannot be read this far, the check of its source says why.
         with suppress(PageError, SyntaxError, ValueError):
+            skipped = [] if optional.is_installed() else optional.torch_blocks(self.source)
             for step in checks.steps(self.source):
                 kind = "block" if isinstance(step, Block) else "number"
                 name = f"{kind}-{self.source.line(step.start)}"
-                yield Check.from_parent(self, name=name, step=step)
+                check = Check.from_parent(self, name=name, step=step)
+                if step in skipped or (
+                    isinstance(step, Claim) and step.reads & optional.defined_by(skipped)
+                ):
+                    check.add_marker(pytest.mark.skip(reason=optional.REASON))
+                yield check
 
     def setup(self) -> None:
         self._stack = ExitStack()

@@ -60,7 +60,9 @@ def _snippet_faults(source: Source, block: Block) -> Iterator[PageError]:
         is_code = not block.has_prompts or text.startswith((">>>", "..."))
         if is_code and len(text) > MAX_WIDTH and not block.is_folded:
             yield source.fault(line, f"this line of code is over {MAX_WIDTH} characters wide")
-    if source.is_lab and (block.has_prompts or not source.text.startswith("```python\n", block.start)):
+    if source.is_lab and (
+        block.has_prompts or not source.text.startswith("```python\n", block.start)
+    ):
         yield source.fault(block.line, "a lab's cell is a plain python fence, not indented")
     if not block.has_prompts:
         return

@@ -32,7 +32,6 @@ def distances(report: Outliers, *, ax: Axes | None = None) -> Axes:
     >>> ax = plot.distances(cg.find_outliers([2, 4, 5, 4, 5, 3, 6, 40]))
     >>> [text.get_text() for text in ax.texts]
     ['7']
-
     ```
     """
     _require_report(report)
@@ -46,9 +45,9 @@ def distances(report: Outliers, *, ax: Axes | None = None) -> Axes:
         line = np.sqrt(report._law.cut_off(report.alpha, fitted=False))
         ax.axhline(float(line), color=FITTED, lw=1.2, ls=":", label="if left out of the fit")
     ax.set(xlabel="position in the table", ylabel="distance $d$")
-    ax.set_ylim(0, 1.08 * ax.get_ylim()[1])
+    ax.set_ylim(0, 1.25 * ax.get_ylim()[1])  # room for the legend
     ax.locator_params(axis="x", integer=True)
-    _legend(ax)
+    ax.legend(loc="upper right", ncols=3, fontsize="small")
     _label_worst(ax, report)
     return ax
 
@@ -65,7 +64,6 @@ def quantiles(report: Outliers, *, ax: Axes | None = None) -> Axes:
     >>> ax = plot.quantiles(cg.find_outliers([2, 4, 5, 4, 5, 3, 6, 40]))
     >>> ax.get_ylabel()
     'observed distance $d$'
-
     ```
     """
     _require_report(report)
@@ -79,7 +77,7 @@ def quantiles(report: Outliers, *, ax: Axes | None = None) -> Axes:
     ends = typical[[0, -1]] if n > 1 else [0, 2 * typical[0]]
     ax.plot(ends, ends, color=REFERENCE, lw=1.2, zorder=0.9, label="Gaussian data")
     ax.set(xlabel="distance expected of Gaussian data", ylabel="observed distance $d$")
-    _legend(ax)
+    ax.legend(loc="upper left", fontsize="small")
     return ax
 
 
@@ -88,13 +86,8 @@ def _draw_rows(ax: Axes, report: Outliers, x: Floats) -> None:
     usual = ~flagged & ~np.isnan(d)
     ax.scatter(x[usual], d[usual], color=DATA, **style)
     if flagged.any():
-        size = max(1.3 * style["s"], 16)
-        ax.scatter(x[flagged], d[flagged], s=size, color=FLAGGED, marker="^", lw=0, label="flagged")
-
-
-def _legend(ax: Axes) -> None:
-    """Put the legend above the plot, where it can hide no point."""
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0, frameon=False)
+        size = max(1.6 * style["s"], 24)
+        ax.scatter(x[flagged], d[flagged], s=size, color=FLAGGED, marker="X", lw=0, label="flagged")
 
 
 def _label_worst(ax: Axes, report: Outliers) -> None:

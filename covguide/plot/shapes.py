@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 GROUP_COLOURS = ("C0", "C1", "C2", "C5", "C6")
 GROUP_MARKERS = "o^sDvPX"
 POSITIVE, NEGATIVE = "C0", "C1"
-DARKEST_CELL = 0.6  # any more opaque, and the text on it would be hard to read
+DARKEST_CELL = 0.5  # any more opaque, and the text on it would be hard to read
 
 
 def scatter(
@@ -44,7 +44,6 @@ def scatter(
     >>> ax = plot.scatter({"hours": [1, 2, 3, 4, 5], "score": [2, 4, 5, 4, 5]})
     >>> ax.get_xlabel()
     'hours'
-
     ```
     """
     pieces = read_table(data)
@@ -92,7 +91,6 @@ def ellipse(
     >>> ax = plot.ellipse(cg.Gaussian([3, 4], [[2.5, 1.5], [1.5, 1.5]]))
     >>> round(ax.patches[0].angle, 1)
     35.8
-
     ```
     """
     from matplotlib import patches, rcParams
@@ -125,7 +123,6 @@ def heatmap(correlation_matrix: Data, *, ax: Axes | None = None) -> Axes:
     >>> ax = plot.heatmap(cg.correlation_matrix(students))
     >>> [text.get_text() for text in ax.texts]
     ['1.00', '0.77', '0.77', '1.00']
-
     ```
     """
     from matplotlib import rcParams

@@ -7,6 +7,7 @@ import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -16,6 +17,8 @@ from sitekit import ROOT
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
+    if built := os.environ.get("BUILT_SITE"):  # saves a build while you work on these tests
+        return Path(built).resolve()
     folder = tmp_path_factory.mktemp("www") / "guide"
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
     build = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

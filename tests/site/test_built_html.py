@@ -4,15 +4,9 @@ import json
 import subprocess
 
 import pytest
-from bs4 import BeautifulSoup
 
 from sitekit import ROOT
-from tests.site.pages import CHAPTERS, PAGES
-
-
-def article(site, path):
-    html = (site / path / "index.html").read_text(encoding="utf-8")
-    return BeautifulSoup(html, "html.parser").article
+from tests.site.pages import CHAPTERS, DOCSTRING_BLOCKS, PAGES, article
 
 
 def test_every_built_page_has_a_checked_source(site):
@@ -21,14 +15,29 @@ def test_every_built_page_has_a_checked_source(site):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_every_block_shown_is_one_that_ran(site, path):
-    blocks = article(site, path).select("pre:not(.output > pre)" if PAGES[path].is_lab else "pre")
+    page = article(site, path)
+    for listing in page.select(".doc-signature, .mkdocstrings-source"):  # the package's own source
+        listing.extract()
+    for example in page.select(".doc pre"):
+        assert example.extract().get_text().strip() in [b.text.strip() for b in DOCSTRING_BLOCKS]
+    blocks = page.select("pre:not(.output > pre)" if PAGES[path].is_lab else "pre")
     shown = [pre.get_text().strip() for pre in blocks]
     assert shown == [block.text.strip() for block in PAGES[path].blocks]
 
 
+def test_every_page_has_a_description_of_its_own(site):
+    pages = [article(site, path).find_parent("html") for path in PAGES]
+    descriptions = {page.select_one("meta[name=description]")["content"] for page in pages}
+    assert len(descriptions) == len(PAGES)
+    assert all("\ndescription: " in source.text for source in PAGES.values())
+
+
 @pytest.mark.parametrize("path", PAGES)
 def test_no_binding_or_raw_formula_is_left(site, path):
-    html = str(article(site, path))
+    page = article(site, path)
+    for code in page.select("code"):
+        code.extract()
+    html = str(page)
     for leftover in ("<!-- =", "&lt;!--", "arithmatex"):
         assert leftover not in html
 
