@@ -11,7 +11,7 @@ build: setup
 	$(BIN)/mkdocs build --strict
 
 test: setup
-	$(BIN)/pytest $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
@@ -19,7 +19,7 @@ lint: setup
 	$(BIN)/mypy
 	npm run --silent lint
 
-setup: .venv/.installed node_modules/.installed
+setup: .venv/.installed node_modules/.installed .cache/browser
 
 .venv/.installed: requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "covguide needs Python 3.11 or newer")'
@@ -31,6 +31,13 @@ setup: .venv/.installed node_modules/.installed
 node_modules/.installed: package-lock.json
 	npm ci --ignore-scripts --loglevel=error
 	touch $@
+
+# NumPy for the Run buttons. The platform must match the Pyodide in package.json.
+.cache/browser: requirements-browser.lock | .venv/.installed
+	rm -rf $@ $@.part
+	$(BIN)/pip download --quiet --no-deps --only-binary :all: --python-version 3.14 \
+		--platform pyemscripten_2026_0_wasm32 --requirement $< --dest $@.part
+	mv $@.part $@
 
 # Optional, because of its size. pip takes the CPU build if any index that it knows offers one.
 torch: setup

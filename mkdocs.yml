@@ -33,6 +33,7 @@ nav:
       - Penguins: labs/penguins.md
       - Height and weight: labs/height-and-weight.md
       - Wine: labs/wine.md
+  - Your data: your-data.md
   - Reference:
       - Cheat sheet: reference/cheat-sheet.md
       - The package:

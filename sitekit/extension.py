@@ -39,6 +39,8 @@ class _LayOutFigures(Treeprocessor):
         image, *rest = figure
         figure.clear()
         figure.tag = "figure"
+        for name in [name for name in image.attrib if name.startswith("data-")]:
+            figure.set(name, image.attrib.pop(name))
         caption = Element("figcaption")
         caption.text, image.tail = image.tail, None
         caption.extend(rest)

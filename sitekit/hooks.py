@@ -1,6 +1,8 @@
-"""MkDocs hooks, for the one job that a Markdown extension cannot do: adding files to the site."""
+"""MkDocs hooks, for what a Markdown extension cannot do: run a page's code, and add files."""
 
-from pathlib import PurePosixPath
+import html
+import re
+from pathlib import Path, PurePosixPath
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -8,44 +10,77 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from nbclient.exceptions import CellExecutionError
 
-from sitekit import assets, gallery, labs, notebooks
+from sitekit import assets, browser_python, buttons, execution, labs, notebooks
+from sitekit.execution import Results
 from sitekit.extension import without_comments
 from sitekit.figures import Drawing
-from sitekit.source import PageError, Source
+from sitekit.source import PageError, Source, package_docstrings
 
-_drawings: dict[str, dict[str, Drawing]] = {}
+WITH_NOTEBOOKS = ("lesson/", "next/", "labs/")
+
+_results: dict[Source, Results] = {}
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
-    sources = [Source(file.src_uri, file.content_string) for file in files.documentation_pages()]
+    pages = [_source(file) for file in files.documentation_pages()]
+    _results.clear()
     try:
-        _drawings.update(gallery.draw([source for source in sources if not source.is_lab]))
+        _results.update(execution.execute(pages + package_docstrings()))
     except PageError as error:
         raise PluginError(str(error)) from error
-    for address, content in assets.bundle().items():
-        files.append(File.generated(config, address, content=content))
+    for address, content in (assets.bundle() | browser_python.files()).items():
+        _add(files, config, address, content)
 
 
 def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:
-    source = Source(page.file.src_uri, markdown)
+    body = Source(page.file.src_uri, markdown)
+    drawings = _results[_source(page.file)].drawings
     if "description" in page.meta:
         page.meta["description"] = without_comments(page.meta["description"])
+    if body.path.startswith(WITH_NOTEBOOKS):
+        page.meta["notebook"] = body.path.removesuffix(".md") + ".ipynb"
+        _add(files, config, page.meta["notebook"], notebooks.notebook(body, config.site_url))
     if "jupyter" in page.meta:
-        download = source.path.removesuffix(".md") + ".ipynb"
-        content = notebooks.notebook(source, config.site_url)
-        files.append(File.generated(config, download, content=content))
-        page.meta["notebook"] = download
-        markdown, _drawings[source.path] = _run_lab(source, page, config, files)
-    return _write_figures(markdown, PurePosixPath(source.path), config, files)
+        markdown, drawings = _run_lab(body, page, config, files)
+
+    path = PurePosixPath(body.path)
+    for name, drawing in drawings.items():
+        stem = f"figures/{path.stem}-{name}"
+        _add(files, config, f"{path.parent / stem}-light.svg", drawing.light)
+        _add(files, config, f"{path.parent / stem}-dark.svg", drawing.dark)
+        # The name stands in for a live figure's expression, which Markdown would mangle.
+        image = re.search(rf"\]\({name}\.svg\)(?:\{{([^}}]*)\}})?", markdown)
+        assert image
+        attributes = execution.START.sub(f'data-start="{name}"', image[1] or "")
+        size = f"width={drawing.width} height={drawing.height}"
+        markdown = markdown.replace(image[0], f"]({stem}.svg){{ {size} {attributes} }}")
+    return markdown
 
 
-def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+def on_page_content(content: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+    source = _source(page.file)
+    content = execution.START.sub(
+        lambda match: f'data-start="{html.escape(_results[source].starts[match[1]])}"', content
+    )
     listing = '<details class="mkdocstrings-source"'
-    return html.replace(listing, f"{listing} data-search-exclude")
+    shown = [s for s in _results if s == source or (listing in content and not s.is_page)]
+    content = content.replace(listing, f"{listing} data-search-exclude")
+    return buttons.add(content, {s: _results[s] for s in shown})
+
+
+def _source(file: File) -> Source:
+    return Source(file.src_uri, file.content_string)
+
+
+def _add(files: Files, config: MkDocsConfig, address: str, content: str | bytes | Path) -> None:
+    if isinstance(content, Path):
+        files.append(File.generated(config, address, abs_src_path=str(content)))
+    else:
+        files.append(File.generated(config, address, content=content))
 
 
 def _run_lab(
-    source: Source, page: Page, config: MkDocsConfig, files: Files
+    body: Source, page: Page, config: MkDocsConfig, files: Files
 ) -> tuple[str, dict[str, Drawing]]:
     # mkdocs-jupyter has replaced this page's render method. Take that, and leave MkDocs its own.
     render_notebook = vars(page).pop("render")
@@ -55,17 +90,6 @@ def _run_lab(
         return page.content or ""
 
     try:
-        return labs.fill_in(source, labs.execute(source, convert))
+        return labs.fill_in(body, labs.execute(body, convert))
     except (PageError, CellExecutionError) as error:
-        raise PluginError(f"{source.path}: {error}") from error
-
-
-def _write_figures(markdown: str, path: PurePosixPath, config: MkDocsConfig, files: Files) -> str:
-    """Add the page's figures to the site, and point its images at them."""
-    for name, drawing in _drawings[str(path)].items():
-        stem = f"figures/{path.stem}-{name}"
-        for scheme, svg in (("light", drawing.light), ("dark", drawing.dark)):
-            files.append(File.generated(config, f"{path.parent / stem}-{scheme}.svg", content=svg))
-        sized = f"]({stem}.svg){{ width={drawing.width} height={drawing.height} }}"
-        markdown = markdown.replace(f"]({name}.svg)", sized).replace(sized + "{", sized[:-1])
-    return markdown
+        raise PluginError(f"{body.path}: {error}") from error

@@ -13,7 +13,7 @@ from unittest import mock
 
 from bs4 import BeautifulSoup
 
-from sitekit import figures, gallery
+from sitekit import execution, figures
 from sitekit.figures import Drawing
 from sitekit.source import Source
 
@@ -29,7 +29,7 @@ _outputs: dict[tuple[object, ...], list[Output]] = {}
 
 def execute(source: Source, convert: Callable[[], str]) -> list[Output]:
     """The output of each cell. ``convert`` runs the notebook, unless nothing has changed."""
-    key = (gallery.fingerprint(), *(block.text for block in source.snippets))
+    key = (execution.fingerprint(), *(block.text for block in source.snippets))
     if key not in _outputs:
         with mock.patch.dict(os.environ, PYTHONSTARTUP=str(Path(__file__).with_name("kernel.py"))):
             html = BeautifulSoup(convert(), "html.parser")

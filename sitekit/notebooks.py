@@ -1,6 +1,5 @@
 """Make a Jupyter notebook from a page's Markdown."""
 
-import doctest
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -34,7 +33,7 @@ def _code(block: Block) -> Iterator[Any]:
         yield v4.new_code_cell(block.text.strip())
         return
     code = ""
-    for example in doctest.DocTestParser().get_examples(block.text):
+    for example in block.examples:
         code += example.source
         if example.want:
             tags = {"tags": ["raises-exception"]} if example.exc_msg else {}

@@ -26,7 +26,7 @@ _MARKUP = re.compile(
     r"""
       \]\([^)\s]*                           # where a link goes
     | ^\[[^\]]+\]:[ ]+(?:https?://|\S+\.md)\S* | \[\^[^\]]+\] | <https?://[^>]+>
-    | \{:?[ ]*[.#][A-Za-z][^}\n]*\}         # attribute lists
+    | \{:?[ ]*(?:[.#]|data-)[A-Za-z][^}\n]*\}  # attribute lists
     | &\#?\w+;
     | ^[ \t>]*[0-9]+\.(?=[ ])               # list markers
     """,

@@ -12,12 +12,6 @@ from sitekit import bindings, checks, optional, snippets
 from sitekit.bindings import Claim
 from sitekit.source import Block, PageError, Source, docstrings
 
-_TALLY = pytest.StashKey[Counter[str]]()
-
-
-def pytest_configure(config: pytest.Config) -> None:
-    config.stash[_TALLY] = Counter()
-
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix == ".md":
@@ -28,8 +22,11 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
-    if tally := +terminalreporter.config.stash[_TALLY]:
-        terminalreporter.write_line("; ".join(f"{what}: {n}" for what, n in tally.items()))
+    tally: Counter[str] = Counter()
+    for report in terminalreporter.stats.get("passed", []):
+        tally.update(dict(report.user_properties))
+    if +tally:
+        terminalreporter.write_line("; ".join(f"{what}: {n}" for what, n in (+tally).items()))
 
 
 class PageFile(pytest.File):
@@ -84,22 +81,19 @@ class Check(pytest.Item):
         self.step = step
 
     def runtest(self) -> None:
-        source, namespace, tally = (
-            self.parent.source,
-            self.parent.namespace,
-            self.config.stash[_TALLY],
-        )
+        source, namespace = self.parent.source, self.parent.namespace
         if isinstance(self.step, Block):
             drawing = snippets.run(source, self.step, namespace)
-            tally.update({"blocks run": 1, "figures drawn": int(drawing is not None)})
+            tally = {"blocks run": 1, "figures drawn": int(drawing is not None)}
         elif isinstance(self.step, Claim):
-            tally["numbers bound"] += bindings.check(source, self.step, namespace)
+            tally = {"numbers bound": bindings.check(source, self.step, namespace)}
         else:
             check = checks.faults if source.is_page else snippets.faults
             if faults := list(check(source)):
                 raise PageError("\n".join(map(str, faults)))
             marks = sum(not claim.is_binding for claim in bindings.claims(source))
-            tally.update({"pages": int(source.is_page), "numbers not computed": marks})
+            tally = {"pages": int(source.is_page), "numbers not computed": marks}
+        self.user_properties += tally.items()
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, PageError):

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from sitekit import ROOT
+
 PYTHON = {"python", "py", "python3", "py3", "pycon"}
 
 _OPENING = re.compile(r"^(?P<prefix>[ \t>]*)(?P<fence>`{3,}(?!.*`)|~{3,})(?P<info>.*)\n", re.M)
@@ -57,12 +59,15 @@ class Block:
     def has_prompts(self) -> bool:
         return self.language == "pycon" or bool(re.search(r"^\s*>>>", self.text, re.M))
 
+    @cached_property
+    def examples(self) -> list[doctest.Example]:
+        """Each prompt, with its output."""
+        return doctest.DocTestParser().get_examples(self.text)
+
     @property
     def code(self) -> str:
         """The Python alone, without prompts or output."""
-        if not self.has_prompts:
-            return self.text
-        return "".join(e.source for e in doctest.DocTestParser().get_examples(self.text))
+        return "".join(e.source for e in self.examples) if self.has_prompts else self.text
 
 
 @dataclass(frozen=True)
@@ -132,3 +137,13 @@ def docstrings(path: str, module: str) -> Iterator[Source]:
         match node:
             case ast.Expr(ast.Constant(str(text))):
                 yield Source(path, text, node.lineno)
+
+
+def package_docstrings() -> list[Source]:
+    """Those that have examples."""
+    return [
+        source
+        for path in sorted((ROOT / "covguide").rglob("*.py"))
+        for source in docstrings(str(path.relative_to(ROOT)), path.read_text(encoding="utf-8"))
+        if source.snippets
+    ]

@@ -86,7 +86,7 @@ def test_a_refused_scatter_draws_nothing(ax, data, options, message):
 def test_a_heatmap_is_labelled_cells_in_cycle_colours(ax):
     with mpl.rc_context({"axes.prop_cycle": mpl.cycler(color=["green", "purple"])}):
         plot.heatmap({"a": [1, -0.5], "b": [-0.5, 1]}, ax=ax)
-    positive, negative = to_rgba("green", 0.6), to_rgba("purple", 0.3)
+    positive, negative = to_rgba("green", 0.5), to_rgba("purple", 0.25)
     assert [cell.get_facecolor() for cell in ax.patches] == [positive, negative, negative, positive]
     assert [text.get_text() for text in ax.texts] == ["1.00", "−0.50", "−0.50", "1.00"]
     assert [label.get_text() for label in ax.get_yticklabels()] == ["a", "b"]

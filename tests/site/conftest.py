@@ -5,11 +5,13 @@ import shutil
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
 from sitekit import ROOT
@@ -19,16 +21,26 @@ from sitekit import ROOT
 def site(tmp_path_factory):
     if built := os.environ.get("BUILT_SITE"):  # saves a build while you work on these tests
         return Path(built).resolve()
-    folder = tmp_path_factory.mktemp("www") / "guide"
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
-    build = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert build.returncode == 0, build.stderr
+    shared = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:  # the workers share one build
+        shared = shared.parent
+    folder = shared / "www" / "guide"
+    with FileLock(shared / "build.lock"):
+        if not (shared / "built").exists():
+            command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
+            build = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+            assert build.returncode == 0, build.stderr
+            (shared / "built").touch()
     return folder
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *args):
         pass
+
+    def handle(self):
+        with suppress(ConnectionError):  # the browser has left the page
+            super().handle()
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 from bs4 import BeautifulSoup
 
 from sitekit import ROOT
-from sitekit.source import Source, docstrings
+from sitekit.source import Source, package_docstrings
 
 DOCS = ROOT / "docs"
 
@@ -15,14 +15,21 @@ PAGES = {
     for path in sorted(DOCS.rglob("*.md"))
 }
 CHAPTERS = [path for path in PAGES if path.startswith("lesson/") and path != "lesson/recap/"]
-DOCSTRING_BLOCKS = [
-    block
-    for module in sorted((ROOT / "covguide").rglob("*.py"))
-    for docstring in docstrings(module.name, module.read_text(encoding="utf-8"))
-    for block in docstring.snippets
-]
+DOCSTRING_BLOCKS = [block for source in package_docstrings() for block in source.snippets]
 
 
 def article(site, path):
     html = (site / path / "index.html").read_text(encoding="utf-8")
     return BeautifulSoup(html, "html.parser").article
+
+
+def copyable(site, path):
+    """Each Python block on a built page, with its buttons."""
+    known = {b.text.strip(): b for b in [*DOCSTRING_BLOCKS, *PAGES[path].snippets]}
+    for buttons in article(site, path).select("cg-buttons"):
+        if block := known.get(buttons.find_next_sibling("pre").get_text().strip()):
+            yield block, buttons
+
+
+def lines(text):
+    return [line.rstrip() for line in text.rstrip().splitlines()]

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from sitekit import ROOT, gallery, optional
+from sitekit import ROOT, execution, optional
 from tests.site.pages import PAGES
 
 WITHOUT_TORCH = "import sys, pytest; sys.modules['torch'] = None; sys.exit(pytest.main())"
@@ -19,6 +19,6 @@ def test_without_pytorch_its_blocks_are_skipped_with_a_reason_and_ci_refuses_tha
 
 def test_the_build_draws_every_figure_without_pytorch():
     source = PAGES["next/pytorch/"]
-    needed = gallery._needed(source)
+    needed = execution.for_figures(source)
     assert [block for block in source.snippets if block.figure] == [b for b in needed if b.figure]
     assert not any("torch" in block.code for block in needed)

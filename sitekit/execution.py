@@ -1,0 +1,81 @@
+"""Run pages' code for the build, in fresh processes, so that edits to the package are seen."""
+
+import hashlib
+import json
+import multiprocessing
+import os
+import re
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sitekit import ROOT, browser_python, figures, optional, snippets, standalone
+from sitekit.figures import Drawing
+from sitekit.source import Block, Source
+
+START = re.compile(r'data-start="([^"]*)"')
+
+
+@dataclass
+class Results:
+    """What a page's code gives the build."""
+
+    drawings: dict[str, Drawing] = field(default_factory=dict)  # by the figure's name
+    starts: dict[str, str] = field(default_factory=dict)  # a live figure's first state, as JSON
+    runnable: set[str] = field(default_factory=set)  # the scripts that a browser can run
+
+
+# Lasts as long as `mkdocs serve` does, and no longer.
+_results: dict[tuple[object, ...], Results] = {}
+
+
+def execute(sources: list[Source]) -> dict[Source, Results]:
+    """Only a source whose code or inputs have changed is run again."""
+    inputs = fingerprint()
+    keys = {source: (inputs, *map(_essence, source.snippets)) for source in sources}
+    stale = [source for source in sources if keys[source] not in _results]
+    workers = max(1, min(len(stale), os.cpu_count() or 1))
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        _results.update(zip(map(keys.__getitem__, stale), pool.map(_run, stale), strict=True))
+    return {source: _results[keys[source]] for source in sources}
+
+
+def fingerprint() -> bytes:
+    """A digest of all that a page's code depends on, other than itself."""
+    package = [p for p in (ROOT / "covguide").rglob("*.*") if p.suffix != ".pyc"]
+    paths = sorted([*package, *(ROOT / "sitekit").glob("*.py"), figures.PALETTE, figures.STYLE])
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
+
+
+def for_figures(source: Source) -> list[Block]:
+    """The blocks up to the last figure, less those that the build must do without."""
+    last = max((block.start for block in source.snippets if block.figure), default=-1)
+    skipped = optional.torch_blocks(source)
+    return [block for block in source.snippets if block.start <= last and block not in skipped]
+
+
+def _essence(block: Block) -> object:
+    return block.text, block.figure and (block.figure.name, block.figure.attributes)
+
+
+def _run(source: Source) -> Results:
+    results = Results()
+    with snippets.session() as namespace:
+        for block in [] if source.is_lab else for_figures(source):
+            if (drawing := snippets.run(source, block, namespace)) and block.figure:
+                results.drawings[block.figure.name] = drawing
+                for expression in START.findall(block.figure.attributes):
+                    start = eval(expression, namespace)
+                    results.starts[block.figure.name] = json.dumps(start, default=_plain)
+        for block in source.snippets:
+            try:
+                if browser_python.can_run(script := standalone.script(source, block)):
+                    results.runnable.add(script)
+            except Exception as error:
+                raise source.fault(block.line, f"run alone, this block raises {error!r}") from error
+    return results
+
+
+def _plain(array: np.ndarray) -> object:
+    return array.round(6).tolist()

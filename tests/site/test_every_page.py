@@ -1,0 +1,52 @@
+"""What must hold for every reader on every page."""
+
+from urllib.parse import unquote, urldefrag, urljoin
+
+import pytest
+
+from sitekit import ROOT
+from tests.site.pages import PAGES, article
+
+AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8")
+AUDIT = """async (options) => {
+  const { violations } = await axe.run({ resultTypes: ["violations"], ...options });
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}"""
+OPEN_FOLDS = "document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
+# Only colours differ between the schemes.
+COLOUR_RULES = {"runOnly": ["color-contrast", "link-in-text-block"]}
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_accessible_in_both_schemes_and_no_sideways_scroll(visit, path):
+    page = visit(path, viewport={"width": 360, "height": 740}, reduced_motion="reduce")
+    page.wait_for_function("!document.querySelector('[data-explore]:not(:has(.live))')")
+    page.evaluate(AXE)
+    page.evaluate(OPEN_FOLDS.replace("'details'", "'details:not(.mkdocstrings-source)'"))
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert page.evaluate(AUDIT, {}) == []
+    page.evaluate(OPEN_FOLDS)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    page.get_by_title("Switch to dark mode").click()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.evaluate(OPEN_FOLDS.replace("true", "fold.matches('.note, .solution')"))
+    page.wait_for_function("document.getAnimations().length === 0")
+    assert page.evaluate(AUDIT, COLOUR_RULES) == []
+
+
+def test_no_link_or_picture_is_dead(site):
+    pages = {path: article(site, path).find_parent("html") for path in PAGES}
+    anchors = {path: {tag["id"] for tag in page.select("[id]")} for path, page in pages.items()}
+    dead = []
+    for path, page in pages.items():
+        for tag in page.select("[href], [src]"):
+            target, anchor = urldefrag(urljoin(f"/{path}", tag.get("href") or tag["src"]))
+            if target.startswith("https://"):
+                continue
+            target = unquote(target).removeprefix("/")
+            exists = target in anchors or (site / target).is_file()
+            if not exists or (anchor and anchor not in anchors[target]):
+                dead.append((path, target, anchor))
+    assert dead == []

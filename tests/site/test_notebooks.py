@@ -1,0 +1,48 @@
+"""The notebooks that readers download."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from sitekit import notebooks, optional, standalone
+from sitekit.source import Source
+from tests.site.pages import PAGES, article, lines
+
+WITH_NOTEBOOKS = [path for path in PAGES if path.startswith(("lesson/", "next/", "labs/"))]
+
+
+@pytest.mark.parametrize("path", WITH_NOTEBOOKS)
+def test_the_download_runs_and_gives_the_output_on_the_page(site, tmp_path, path):
+    source = PAGES[path]
+    if optional.torch_blocks(source) and not optional.is_installed():
+        pytest.skip(optional.REASON)
+    link = article(site, path).select_one("a[download]")["href"]
+    copy = shutil.copy(site / path / link, tmp_path)
+    command = [sys.executable, "-m", "jupyter", "execute", "--inplace", copy]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+
+    cells = nbformat.read(copy, as_version=4).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    pictures = [output for output in outputs if "image/png" in output.get("data", {})]
+    assert len(pictures) == sum(bool(block.figure) for block in source.snippets)
+    texts = [o.get("text") or o.get("evalue") or o["data"]["text/plain"] for o in outputs]
+    shown = lines("\n".join(text.rstrip("\n") for text in texts))
+    for block in source.snippets:
+        assert set(lines(standalone.output(block))) <= set(shown), block.text
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    assert not re.search(r"<!--|\?\?\?|\.svg|\.md\b|\{ \.|data-|\\(blue|plum|orange)", prose)
+
+
+def test_links_lead_back_to_the_site_once_it_has_an_address():
+    page = Source("lesson/a.md", "[b](../next/b.md#c), [d](#e) and [f](../reference/api/index.md)")
+    (cell,) = nbformat.reads(notebooks.notebook(page, "https://example.org/g/"), 4).cells[-1:]
+    assert re.findall(r"\((.*?)\)", cell.source) == [
+        "https://example.org/g/next/b/#c",
+        "https://example.org/g/lesson/a/#e",
+        "https://example.org/g/reference/api/",
+    ]

@@ -1,0 +1,104 @@
+"""The Run buttons, with the real Python in the real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from sitekit import standalone
+from tests.site.pages import CHAPTERS, PAGES, copyable, lines
+
+SLOW = 60_000  # milliseconds, to start Python on a busy machine
+
+RUN_ALL = """async ([address, scripts]) => {
+  const worker = new Worker(address + "assets/worker.js", { type: "module" });
+  const shown = [];
+  for (const script of scripts) {
+    let text = "";
+    const ending = await new Promise((done) => {
+      worker.onmessage = ({ data }) => {
+        text += data.text ?? "";
+        if ("ok" in data || "broken" in data) done(data);
+      };
+      worker.postMessage(script);
+    });
+    shown.push(ending.ok ? text : text + JSON.stringify(ending));
+  }
+  return shown;
+}"""
+
+
+def runnable(site, path):
+    return [
+        (block, buttons.select_one("[data-clipboard-text]")["data-clipboard-text"])
+        for block, buttons in copyable(site, path)
+        if buttons.select("[data-run]")
+    ]
+
+
+def test_every_run_button_gives_the_printed_output(site, address, visit):
+    cases = [(path, *pair) for path in PAGES for pair in runnable(site, path)]
+    shown = visit("").evaluate(RUN_ALL, [address, [script for _, _, script in cases]])
+    wrong = {
+        f"{path}:{block.line}": text
+        for (path, block, _), text in zip(cases, shown, strict=True)
+        if lines(text) != lines(standalone.output(block))
+    }
+    assert wrong == {}
+
+
+@pytest.mark.parametrize("path", CHAPTERS)
+def test_the_core_of_each_chapter_can_run(site, path):
+    can = [block for block, _ in runnable(site, path)]
+    shown = [block for block in PAGES[path].snippets if not block.figure]
+    assert shown[0] in can
+    assert len(can) > len(shown) / 2
+
+
+def test_a_block_that_reaches_scipy_through_covguide_has_no_button(site):
+    scripts = [script for _, script in runnable(site, "lesson/rank-correlation/")]
+    assert any("cg.spearman" in script for script in scripts)
+    assert not any("cg.kendall" in script for script in scripts)
+
+
+def test_a_reader_runs_edits_breaks_and_stops(visit):
+    page = visit("lesson/deviations/")
+    fetched = []
+    page.context.on("request", lambda request: fetched.append(request.url))
+    page.reload(wait_until="networkidle")
+    assert not any("/python/" in url or "/worker.js" in url for url in fetched)
+
+    watch = """() => new MutationObserver(() => {
+      const bar = document.querySelector("progress:not([hidden])");
+      if (bar?.value > 0) window.sawProgress = true;
+    }).observe(document.body, { subtree: true, attributes: true })"""
+    page.evaluate(watch)
+    page.locator(".highlight", has_text="minutes = 60").get_by_role("button", name="Run").click()
+    runner = page.locator(".runner")
+    editor, output, status = map(runner.get_by_role, ("textbox", "log", "status"))
+    expect(output).to_have_text("90.0", timeout=SLOW)
+    assert page.evaluate("window.sawProgress")
+
+    def run(code):
+        editor.fill(code)
+        runner.get_by_role("button", name="Run").click()
+
+    run(editor.input_value().replace("60", "2"))
+    expect(output).to_have_text("3.0")
+    run("print('<b>a</b>')\n1 / 0")
+    expect(output).to_contain_text("<b>a</b>")
+    expect(output).to_contain_text("line 2")
+    expect(output).to_contain_text("ZeroDivisionError")
+    run("while True: print('again')")
+    expect(output).to_contain_text("The rest of the output is not shown")
+    runner.get_by_role("button", name="Stop").click()
+    expect(status).to_have_text("Stopped.")
+    run("6 * 7")
+    expect(output).to_have_text("42", timeout=SLOW)
+    runner.get_by_role("button", name="Close").click()
+    expect(page.locator(".highlight", has_text="minutes = 60")).to_be_visible()
+
+
+def test_a_failed_download_is_reported(visit):
+    page = visit("")
+    page.context.route("**/pyodide.asm.wasm", lambda route: route.abort())
+    page.get_by_role("button", name="Run").first.click()
+    expect(page.locator(".runner [role=status]")).to_contain_text("could not run", timeout=20_000)

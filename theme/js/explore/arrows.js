@@ -1,0 +1,66 @@
+import { fixed } from "../format.js";
+import { angle, cosine, deviations, direction, norm, pearson, times, zip } from "../maths.js";
+import { toggle } from "./controls.js";
+import { studentHandles } from "./kit.js";
+import { Plane } from "./plane.js";
+
+/** @type {import("./kit.js").Figure<{x: number[], y: number[], centred?: boolean}>} */
+export function arrows({ x, y, centred = true }, set) {
+  const [a, b] = centred ? [deviations(x), deviations(y)] : [x, y];
+  const degrees = angle(a, b);
+  const scatter = new Plane({
+    title: "A point for each student",
+    x: { range: [0, 6], label: "hours" },
+    y: { range: [0, 6], label: "score" },
+    width: 290,
+  });
+  const turn = degrees || 0;
+  const reach = Math.max(3.2, norm(a), norm(b));
+  const left = Math.min(0, norm(b) * direction(turn)[0]) - 0.15 * reach;
+  const span = 1.1 * reach - left + 0.15 * reach;
+  const flat = new Plane({
+    title: "An arrow for each column, and the angle between them",
+    x: { range: [left, left + span] },
+    y: { range: [-0.12 * span, 0.78 * span] },
+    width: 280,
+  });
+  const along = (/** @type {number} */ length, /** @type {number} */ at) =>
+    times(length, direction(at));
+
+  /** @type {(length: number, at: number, colour: string) => unknown} */
+  function arrow(length, at, colour) {
+    const tip = along(length, at);
+    const [one, other] = [155, -155].map((swing) => along(0.07 * reach, at + swing));
+    /** @type {(offset: number[]) => [number, number]} */
+    const barb = ([dx, dy]) => [tip[0] + dx, tip[1] + dy];
+    return length ? flat.line([[0, 0], tip, barb(one), tip, barb(other)], colour) : "";
+  }
+  const marks = [
+    flat.line(
+      Array.from({ length: 31 }, (_, i) => along(0.25 * reach, (turn * i) / 30)),
+      "plum",
+    ),
+    arrow(norm(a), 0, "blue"),
+    arrow(norm(b), turn, "orange"),
+    flat.text([reach, 0], centred ? "a: centred hours" : "hours", "blue end", [0, 18]),
+    flat.text(
+      along(norm(b), turn),
+      centred ? "b: centred scores" : "scores",
+      turn < 60 ? "orange end" : "orange start",
+      [0, -14],
+    ),
+  ];
+  return {
+    hint: "Drag the students into a line, and then into a shapeless cloud.",
+    panels: [
+      scatter.view([scatter.dots(zip(x, y), "large")], studentHandles(x, y, set)),
+      flat.view(marks),
+    ],
+    controls: [toggle("Centre the columns", centred, (centred) => set({ centred }))],
+    readings: [
+      ["Angle", Number.isNaN(degrees) ? fixed(degrees) : `${fixed(degrees, 1)}°`, "plum"],
+      ["Cosine", fixed(cosine(a, b), 3)],
+      ["Pearson’s r", fixed(pearson(x, y), 3)],
+    ],
+  };
+}

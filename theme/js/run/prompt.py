@@ -1,0 +1,22 @@
+"""Run a reader's script in the browser, showing each value as the Python prompt does."""
+
+import ast
+import linecache
+import traceback
+
+NAME = "<your code>"
+
+
+def run(script: str) -> bool:
+    """Whether it ran without an error. An error is printed."""
+    linecache.cache[NAME] = (len(script), None, script.splitlines(keepends=True), NAME)
+    namespace = {"__name__": "__main__"}
+    try:
+        for statement in ast.parse(script, NAME).body:
+            exec(compile(ast.Interactive([statement]), NAME, "single"), namespace)
+    except BaseException as error:  # exit() must not take the interpreter with it
+        report = traceback.TracebackException.from_exception(error)
+        report.stack[:] = [frame for frame in report.stack if frame.filename == NAME]
+        print("".join(report.format()), end="")
+        return False
+    return True
