@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: serve build test lint setup torch lock
+.PHONY: serve build test bench lint setup torch lock
 
 serve: setup
 	$(BIN)/mkdocs serve --livereload $(ARGS)
@@ -12,6 +12,9 @@ build: setup
 
 test: setup
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+bench: setup
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

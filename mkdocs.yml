@@ -112,6 +112,7 @@ markdown_extensions:
   pymdownx.arithmatex: { generic: true }
   pymdownx.details: {}
   pymdownx.highlight: { pygments_lang_class: true }
+  pymdownx.snippets: { check_paths: true }
   pymdownx.superfences: {}
   sitekit.extension: {}
 

@@ -57,7 +57,9 @@ class Text(pytest.Collector):
             skipped = [] if optional.is_installed() else optional.torch_blocks(self.source)
             for step in checks.steps(self.source):
                 kind = "block" if isinstance(step, Block) else "number"
-                name = f"{kind}-{self.source.line(step.start)}"
+                # The column makes the name unique. In parallel runs, namesakes are run only once.
+                column = step.start - self.source.text.rfind("\n", 0, step.start)
+                name = f"{kind}-{self.source.line(step.start)}-{column}"
                 check = Check.from_parent(self, name=name, step=step)
                 if step in skipped or (
                     isinstance(step, Claim) and step.reads & optional.defined_by(skipped)

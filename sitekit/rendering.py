@@ -11,6 +11,9 @@ from sitekit import ROOT
 from sitekit.maths import MathsError
 from sitekit.source import PageError, Source
 
+# The one include allowed. Its numbers are written by the benchmark, and never by hand.
+MEASUREMENTS = '--8<-- "benchmarks/results.md"'
+
 
 def render(text: str) -> BeautifulSoup:
     config = yaml.safe_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
@@ -23,6 +26,11 @@ def faults(source: Source) -> Iterator[PageError]:
     def near(text: str) -> int:
         first_line = re.sub(r"<.*", "", text.strip().partition("\n")[0])
         return source.line(max(source.text.find(first_line[:30]), 0))
+
+    for include in re.finditer(r"-+8<-+.*", source.text):
+        if include[0] != MEASUREMENTS:
+            yield source.fault(source.line(include.start()), "included text escapes the checks")
+            return
 
     try:
         page = render(source.text)

@@ -35,7 +35,7 @@ def test_every_page_has_a_description_of_its_own(site):
 @pytest.mark.parametrize("path", PAGES)
 def test_no_binding_or_raw_formula_is_left(site, path):
     page = article(site, path)
-    for code in page.select("code"):
+    for code in page.select("code, cg-buttons"):
         code.extract()
     html = str(page)
     for leftover in ("<!-- =", "&lt;!--", "arithmatex"):

@@ -63,6 +63,7 @@ FAULTS = {
     "prompt in a shell fence": (f"```sh\n{WRONG}```\n", 1, "never runs"),
     "prompt in prose": (f"A\n\n{WRONG}", 3, "outside a fence"),
     "indented block": ("A\n\n    print(1)\n", 3, "no fence"),
+    "include": ('A\n\n--8<-- "other.md"\n', 3, "escapes the checks"),
     "raw block": ("A\n\n<pre>print(1)</pre>\n", 3, "no fence"),
     "unclosed fence": ("A\n\n```python\na = 1\n", 3, "never closed"),
     "line before prompt": ("```pycon\na = 1\n>>> 1\n1\n```\n", 2, "ignore this line: a = 1"),
@@ -256,3 +257,8 @@ def test_every_page_and_docstring_is_on_the_test_path(pytestconfig):
     paths = [ROOT / path for path in pytestconfig.getini("testpaths")]
     for source in [*ROOT.glob("*.md"), ROOT / "docs", ROOT / "covguide"]:
         assert source in paths
+
+
+def test_no_two_checks_share_a_name(request):
+    names = [item.nodeid for item in request.session.items]
+    assert len(names) == len(set(names))
