@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
+# Pages and tests run side by side, and their small matrices gain nothing from more threads.
+serve build test: export OMP_NUM_THREADS := 1
 
-.PHONY: serve build test bench lint setup torch lock
+.PHONY: serve build test test-install bench lint setup torch lock
 
 serve: setup
 	$(BIN)/mkdocs serve --livereload $(ARGS)
@@ -11,7 +13,10 @@ build: setup
 	$(BIN)/mkdocs build --strict
 
 test: setup
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+test-install: setup
+	$(BIN)/pytest --quiet --numprocesses 2 tests/install $(ARGS)
 
 bench: setup
 	$(BIN)/python -m benchmarks.speed $(ARGS)

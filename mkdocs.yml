@@ -1,4 +1,5 @@
 site_name: covguide
+site_url: !ENV SITE_URL
 site_description: >-
   Covariance, correlation, the multivariate Gaussian and Mahalanobis distance,
   taught with code that runs and numbers that are checked.
@@ -36,6 +37,7 @@ nav:
   - Your data: your-data.md
   - Reference:
       - Cheat sheet: reference/cheat-sheet.md
+      - Install and run: reference/install.md
       - The package:
           - reference/api/index.md
           - reference/api/pairs.md
@@ -47,6 +49,7 @@ nav:
       - Glossary and notation: reference/glossary.md
       - Errors: reference/errors.md
       - Data sets: reference/data-sets.md
+      - Speed: reference/speed.md
       - How this site is checked: reference/how-it-is-checked.md
 
 theme:
@@ -58,8 +61,6 @@ theme:
     - navigation.footer
     - navigation.indexes
     - navigation.tabs
-    - search.highlight
-    - toc.follow
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -75,8 +76,6 @@ theme:
 extra:
   generator: false
 extra_css: [assets/site.css]
-extra_javascript:
-  - { path: assets/site.js, type: module }
 
 plugins:
   search: {}
@@ -95,6 +94,8 @@ plugins:
           show_root_heading: true
   mkdocs-jupyter:
     include: ["labs/*.md"]
+    # Without this, every page is parsed twice a build to see whether it is a notebook.
+    ignore: ["docs/*.md", "lesson/*", "next/*", "how-to/*", "reference/*", "api/*"]
     execute: true
     allow_errors: false
     cache: false  # its key leaves out the package

@@ -25,6 +25,8 @@ def add(page: str, sources: dict[Source, Results]) -> str:
 
 def _buttons(code: str, *, runs: bool) -> str:
     run = '<button type="button" class="action" data-run>Run</button>' * runs
-    # The theme copies `data-clipboard-text`, and the Run button reads it from there too.
-    copy = f'<button type="button" class="action" data-clipboard-text="{html.escape(code)}">'
+    # The Run button reads the code from its neighbour.
+    copy = (
+        f'<button type="button" class="action" aria-live="polite" data-copy="{html.escape(code)}">'
+    )
     return f"<cg-buttons data-search-exclude>{run}{copy}Copy</button></cg-buttons>"

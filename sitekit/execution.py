@@ -3,10 +3,9 @@
 import hashlib
 import json
 import multiprocessing
-import os
 import re
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,15 +14,24 @@ from sitekit.figures import Drawing
 from sitekit.source import Block, Source
 
 START = re.compile(r'data-start="([^"]*)"')
+SLOW_TO_IMPORT = [
+    "__main__",
+    "hatchling.builders.wheel",
+    "matplotlib.pyplot",
+    "pandas",
+    "scipy.stats",
+    "sybil",
+    "unittest.mock",
+]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Results:
     """What a page's code gives the build."""
 
-    drawings: dict[str, Drawing] = field(default_factory=dict)  # by the figure's name
-    starts: dict[str, str] = field(default_factory=dict)  # a live figure's first state, as JSON
-    runnable: set[str] = field(default_factory=set)  # the scripts that a browser can run
+    drawings: dict[str, Drawing]  # by the figure's name
+    starts: dict[str, str]  # a live figure's first state, as JSON
+    runnable: set[str]  # the scripts that a browser can run
 
 
 # Lasts as long as `mkdocs serve` does, and no longer.
@@ -35,9 +43,16 @@ def execute(sources: list[Source]) -> dict[Source, Results]:
     inputs = fingerprint()
     keys = {source: (inputs, *map(_essence, source.snippets)) for source in sources}
     stale = [source for source in sources if keys[source] not in _results]
-    workers = max(1, min(len(stale), os.cpu_count() or 1))
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        _results.update(zip(map(keys.__getitem__, stale), pool.map(_run, stale), strict=True))
+    # Workers are forked from a server that holds the slow libraries, and never our own code.
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(SLOW_TO_IMPORT)
+    with ProcessPoolExecutor(mp_context=context) as pool:
+        jobs = [(s, pool.submit(_draw, s), pool.submit(_runnable, s)) for s in stale]
+        try:
+            for source, drawn, runnable in jobs:
+                _results[keys[source]] = Results(*drawn.result(), runnable.result())
+        finally:
+            pool.shutdown(cancel_futures=True)
     return {source: _results[keys[source]] for source in sources}
 
 
@@ -59,22 +74,29 @@ def _essence(block: Block) -> object:
     return block.text, block.figure and (block.figure.name, block.figure.attributes)
 
 
-def _run(source: Source) -> Results:
-    results = Results()
+def _draw(source: Source) -> tuple[dict[str, Drawing], dict[str, str]]:
+    drawings, starts = {}, {}
     with snippets.session() as namespace:
         for block in [] if source.is_lab else for_figures(source):
             if (drawing := snippets.run(source, block, namespace)) and block.figure:
-                results.drawings[block.figure.name] = drawing
-                for expression in START.findall(block.figure.attributes):
-                    start = eval(expression, namespace)
-                    results.starts[block.figure.name] = json.dumps(start, default=_plain)
+                drawings[block.figure.name] = drawing
+                if start := START.search(block.figure.attributes):
+                    starts[block.figure.name] = json.dumps(
+                        eval(start[1], namespace), default=_plain
+                    )
+    return drawings, starts
+
+
+def _runnable(source: Source) -> set[str]:
+    scripts = set()
+    with snippets.session():
         for block in source.snippets:
             try:
                 if browser_python.can_run(script := standalone.script(source, block)):
-                    results.runnable.add(script)
+                    scripts.add(script)
             except Exception as error:
                 raise source.fault(block.line, f"run alone, this block raises {error!r}") from error
-    return results
+    return scripts
 
 
 def _plain(array: np.ndarray) -> object:

@@ -87,12 +87,23 @@ class _Typeset(Postprocessor):
         return self._FORMULA.sub(formula, text)
 
 
+class _FinishBlocks(Postprocessor):
+    def run(self, text: str) -> str:
+        # Code and tables may scroll, and whatever scrolls must be within the keyboard's reach.
+        text = text.replace("<pre><span></span><code>", '<pre><code tabindex="0">')
+        scrolling = r'<div class="scrolls" tabindex="0"><table class="plain">\1</table></div>'
+        text = re.sub(r"<table>(.*?)</table>", scrolling, text, flags=re.S)
+        # Names and spaces take no colour, and their spans would be a third of a page's elements.
+        return re.sub(r'<span class="(?:n|nn|nb|w)">([^<]*)</span>', r"\1", text)
+
+
 class SiteExtension(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         md.preprocessors.register(_DropComments(md), "bindings", 22)  # after fences, before HTML
         md.treeprocessors.register(_LayOutFigures(md), "figures", 7)  # after attribute lists
         md.treeprocessors.register(_KeepSumsTogether(md), "sums", 3)  # after the contents list
         md.postprocessors.register(_Typeset(md), "katex", 1)
+        md.postprocessors.register(_FinishBlocks(md), "blocks", 2)
 
 
 def makeExtension() -> SiteExtension:

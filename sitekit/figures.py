@@ -7,6 +7,7 @@ swapped, so the two cannot differ in anything else.
 import io
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -158,7 +159,7 @@ def from_svg(svg: str) -> Drawing:
     svg = svg.replace("<svg ", f'<svg style="fill: {light["ink"]}" ', 1)
     # A hundredth of a point is finer than any screen, and a third of the bytes.
     svg = re.sub(r' (?:d|x|y)="[^"]*"', lambda m: re.sub(r"(\.\d\d)\d+", r"\1", m[0]), svg)
-    svg = re.sub(r"\s+", " ", svg)
+    svg = _thinned(re.sub(r"\s+", " ", svg))
     width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', svg)[0])
     return Drawing(
         svg,
@@ -166,3 +167,15 @@ def from_svg(svg: str) -> Drawing:
         round(width * PIXELS_PER_POINT),
         round(height * PIXELS_PER_POINT),
     )
+
+
+def _thinned(svg: str) -> str:
+    """Drop each marker that lands on two of its like, where it would cost time and not be seen."""
+    seen: Counter[tuple[str, int, int, str]] = Counter()
+
+    def marker(match: re.Match[str]) -> str:
+        spot = (match[1], round(float(match[2])), round(float(match[3])), match[4])
+        seen[spot] += 1
+        return match[0] if seen[spot] <= 2 else ""
+
+    return re.sub(r'<use xlink:href="(#m\w+)" x="([-\d.]+)" y="([-\d.]+)"([^>]*)/> ', marker, svg)

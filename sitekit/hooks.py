@@ -10,7 +10,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from nbclient.exceptions import CellExecutionError
 
-from sitekit import assets, browser_python, buttons, execution, labs, notebooks
+from sitekit import assets, browser_python, buttons, execution, install, labs, notebooks
 from sitekit.execution import Results
 from sitekit.extension import without_comments
 from sitekit.figures import Drawing
@@ -22,6 +22,9 @@ _results: dict[Source, Results] = {}
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
+    for file in files.documentation_pages():
+        if install.FROM_A_CLONE in file.content_string:
+            file.content_string = install.on_page(file.content_string, config.site_url)
     pages = [_source(file) for file in files.documentation_pages()]
     _results.clear()
     try:

@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 from urllib.parse import urljoin
 
 import nbformat
 from nbformat import v4
 
+from sitekit import install
 from sitekit.extension import without_comments
+from sitekit.names import names
 from sitekit.source import Block, Source
 
 KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
 
 
+@cache
 def notebook(source: Source, site_url: str | None) -> str:
     """The page as `.ipynb` text. Its links work only if the site has an address."""
-    cells, done = [], 0
+    imports = {name for block in source.snippets for name in names(block.code).imports}
+    cells, done = [v4.new_code_cell(install.in_notebook(imports, site_url))], 0
     for block in source.snippets:
         cells += [_prose(source, source.text[done : block.start], site_url), *_code(block)]
         done = block.end

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-import yaml
 from bs4 import BeautifulSoup
 from markdown import Markdown
+from mkdocs.utils.yaml import yaml_load
 
 from sitekit import ROOT
 from sitekit.maths import MathsError
@@ -16,8 +16,8 @@ MEASUREMENTS = '--8<-- "benchmarks/results.md"'
 
 
 def render(text: str) -> BeautifulSoup:
-    config = yaml.safe_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
-    extensions = config["markdown_extensions"]
+    with (ROOT / "mkdocs.yml").open("rb") as config:
+        extensions = yaml_load(config)["markdown_extensions"]
     markdown = Markdown(extensions=list(extensions), extension_configs=extensions)
     return BeautifulSoup(markdown.convert(text), "html.parser")
 

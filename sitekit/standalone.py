@@ -24,6 +24,7 @@ class _Statement:
     changes: frozenset[str]
 
 
+@cache
 def script(source: Source, block: Block) -> str:
     own = _own_code(block)
     needed = _reads(own)

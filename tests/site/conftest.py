@@ -2,19 +2,13 @@
 
 import os
 import shutil
-import subprocess
-import sys
-import threading
-from contextlib import suppress
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
-from sitekit import ROOT
+from tests.site.pages import build, serve
 
 
 @pytest.fixture(scope="session")
@@ -27,28 +21,15 @@ def site(tmp_path_factory):
     folder = shared / "www" / "guide"
     with FileLock(shared / "build.lock"):
         if not (shared / "built").exists():
-            command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
-            build = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-            assert build.returncode == 0, build.stderr
+            build(folder)
             (shared / "built").touch()
     return folder
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
-
-    def handle(self):
-        with suppress(ConnectionError):  # the browser has left the page
-            super().handle()
-
-
 @pytest.fixture(scope="session")
 def address(site):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site.parent)) as www:
-        threading.Thread(target=www.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{www.server_port}/{site.name}/"
-        www.shutdown()
+    with serve(site) as address:
+        yield address
 
 
 @pytest.fixture(scope="package")

@@ -1,4 +1,12 @@
-"""The site's pages, known before it is built."""
+"""The site's pages, and ways to build, serve and read them."""
+
+import os
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager, suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from bs4 import BeautifulSoup
 
@@ -16,6 +24,33 @@ PAGES = {
 }
 CHAPTERS = [path for path in PAGES if path.startswith("lesson/") and path != "lesson/recap/"]
 DOCSTRING_BLOCKS = [block for source in package_docstrings() for block in source.snippets]
+
+
+def build(folder, **environment):
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
+    environment = {**os.environ, "SITE_URL": "", **environment}
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *args):
+        pass
+
+    def handle(self):
+        with suppress(ConnectionError):  # the browser has left the page
+            super().handle()
+
+
+@contextmanager
+def serve(site):
+    """Serve a built site under a sub-path, as a project's pages are, and give its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site.parent)) as www:
+        threading.Thread(target=www.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{www.server_port}/{site.name}/"
+        finally:
+            www.shutdown()
 
 
 def article(site, path):

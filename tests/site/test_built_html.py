@@ -1,6 +1,7 @@
 """What the build wrote, read without a browser."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -72,3 +73,11 @@ def test_labs_show_what_their_cells_printed(site, path):
     printing = [block for block in PAGES[path].snippets if "print(" in block.text]
     outputs = article(site, path).select(".output")
     assert len(outputs) == len(printing) > 0
+
+
+def test_nothing_tells_a_reader_to_install_by_name(site):
+    texts = [*site.rglob("*.html"), *site.rglob("*.ipynb"), *ROOT.glob("*.md")]
+    by_name = re.compile(r"(install|add)( +-\S+)* +[\"']?covguide\b")
+    assert [path for path in texts if by_name.search(path.read_text(encoding="utf-8"))] == []
+    line = article(site, "reference/install/").select_one("[data-copy]")["data-copy"]
+    assert line.startswith("pip install . ")

@@ -22,7 +22,7 @@ def pasted(site, tmp_path_factory):
         for block, buttons in copyable(site, path):
             script = folder / str(sum(map(len, scripts.values()))) / "pasted.py"
             script.parent.mkdir()
-            script.write_text(buttons.select_one("[data-clipboard-text]")["data-clipboard-text"])
+            script.write_text(buttons.select_one("[data-copy]")["data-copy"])
             scripts[path].append((block, script))
     everything = [script for pairs in scripts.values() for _, script in pairs]
     command = [sys.executable, Path(__file__).with_name("paste.py"), *everything]

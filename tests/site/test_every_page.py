@@ -1,5 +1,6 @@
 """What must hold for every reader on every page."""
 
+import gzip
 from urllib.parse import unquote, urldefrag, urljoin
 
 import pytest
@@ -12,26 +13,41 @@ AUDIT = """async (options) => {
   const { violations } = await axe.run({ resultTypes: ["violations"], ...options });
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }"""
-OPEN_FOLDS = "document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
+READY = """!document.querySelector(
+  "[data-explore]:not(:has(.live)), [data-own-data]:not(:has(.readout))"
+)"""
+OPEN_FOLDS = """(which) => {
+  for (const fold of document.querySelectorAll("details")) fold.open = fold.matches(which);
+}"""
+# All that a reader who scrolls to the end would fetch.
+FETCHED = """async () => {
+  await document.fonts.ready;
+  const pictures = [...document.images].filter((image) => image.checkVisibility());
+  const resources = performance.getEntriesByType("resource");
+  return [...resources.map(({ name }) => name), ...pictures.map(({ src }) => src)];
+}"""
 # Only colours differ between the schemes.
 COLOUR_RULES = {"runOnly": ["color-contrast", "link-in-text-block"]}
 
 
 @pytest.mark.parametrize("path", PAGES)
-def test_accessible_in_both_schemes_and_no_sideways_scroll(visit, path):
+def test_light_accessible_in_both_schemes_and_no_sideways_scroll(visit, site, address, path):
     page = visit(path, viewport={"width": 360, "height": 740}, reduced_motion="reduce")
-    page.wait_for_function("!document.querySelector('[data-explore]:not(:has(.live))')")
+    page.wait_for_function(READY)
     page.evaluate(AXE)
-    page.evaluate(OPEN_FOLDS.replace("'details'", "'details:not(.mkdocstrings-source)'"))
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.evaluate(OPEN_FOLDS, "details:not(.mkdocstrings-source)")
     assert page.evaluate(AUDIT, {}) == []
-    page.evaluate(OPEN_FOLDS)
+    page.evaluate(OPEN_FOLDS, "details")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    files = {site / url.removeprefix(address) for url in page.evaluate(FETCHED)}
+    files.add(site / path / "index.html")
+    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 300_000
 
     page.get_by_title("Switch to dark mode").click()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.evaluate(OPEN_FOLDS, ".note, .solution")
     page.set_viewport_size({"width": 1280, "height": 800})
-    page.evaluate(OPEN_FOLDS.replace("true", "fold.matches('.note, .solution')"))
     page.wait_for_function("document.getAnimations().length === 0")
     assert page.evaluate(AUDIT, COLOUR_RULES) == []
 

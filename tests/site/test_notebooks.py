@@ -15,18 +15,27 @@ from tests.site.pages import PAGES, article, lines
 WITH_NOTEBOOKS = [path for path in PAGES if path.startswith(("lesson/", "next/", "labs/"))]
 
 
+@pytest.fixture(scope="module")
+def executed(site, tmp_path_factory):
+    """A copy of each download, run by Jupyter. An error is left in its cell's output."""
+    copies = {}
+    for path in WITH_NOTEBOOKS:
+        link = article(site, path).select_one("a[download]")["href"]
+        copies[path] = shutil.copy(site / path / link, tmp_path_factory.mktemp("notebook"))
+    command = [sys.executable, "-m", "jupyter", "execute", "--inplace", "--allow-errors"]
+    subprocess.run([*command, *copies.values()], check=True, capture_output=True)
+    return copies
+
+
 @pytest.mark.parametrize("path", WITH_NOTEBOOKS)
-def test_the_download_runs_and_gives_the_output_on_the_page(site, tmp_path, path):
+def test_the_download_runs_and_gives_the_output_on_the_page(executed, path):
     source = PAGES[path]
     if optional.torch_blocks(source) and not optional.is_installed():
         pytest.skip(optional.REASON)
-    link = article(site, path).select_one("a[download]")["href"]
-    copy = shutil.copy(site / path / link, tmp_path)
-    command = [sys.executable, "-m", "jupyter", "execute", "--inplace", copy]
-    run = subprocess.run(command, capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-
-    cells = nbformat.read(copy, as_version=4).cells
+    cells = nbformat.read(executed[path], as_version=4).cells
+    for cell in cells:
+        failed = any(output.output_type == "error" for output in cell.get("outputs", []))
+        assert failed == ("raises-exception" in cell.metadata.get("tags", [])), cell
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     pictures = [output for output in outputs if "image/png" in output.get("data", {})]
     assert len(pictures) == sum(bool(block.figure) for block in source.snippets)

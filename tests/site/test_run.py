@@ -28,7 +28,7 @@ RUN_ALL = """async ([address, scripts]) => {
 
 def runnable(site, path):
     return [
-        (block, buttons.select_one("[data-clipboard-text]")["data-clipboard-text"])
+        (block, buttons.select_one("[data-copy]")["data-copy"])
         for block, buttons in copyable(site, path)
         if buttons.select("[data-run]")
     ]

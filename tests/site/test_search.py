@@ -36,6 +36,8 @@ def test_search_finds_an_answer_to_each_question(visit, address):
     page = visit("reference/glossary/")
     box = page.get_by_role("textbox", name="Search")
     results = page.locator(".md-search-result__item > .md-search-result__link:first-child")
+    box.press_sequentially("ties")
+    results.first.wait_for()  # the index is built
     missed = {}
     for question, answers in QUESTIONS.items():
         for text, state in (("", "detached"), (question, "attached")):

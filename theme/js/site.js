@@ -1,13 +1,18 @@
 // Every page loads this. The rest is fetched only by the pages, or the clicks, that need it.
 import { mendAccessibility } from "./accessibility.js";
+import { copy } from "./copy.js";
+import { searchOnDemand } from "./search.js";
 
 /** @param {string} selector */
 const all = (selector) =>
   /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector));
 
 mendAccessibility();
-for (const button of all("[data-run]")) {
-  button.addEventListener("click", async () => (await import("./run/editor.js")).open(button));
-}
+searchOnDemand();
+document.addEventListener("click", async ({ target }) => {
+  if (!(target instanceof HTMLButtonElement)) return;
+  if ("copy" in target.dataset) await copy(target);
+  if ("run" in target.dataset) (await import("./run/editor.js")).open(target);
+});
 for (const figure of all("[data-explore]")) (await import("./explore/index.js")).explore(figure);
 for (const host of all("[data-own-data]")) (await import("./own-data/page.js")).mount(host);

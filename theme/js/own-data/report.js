@@ -40,7 +40,7 @@ function axis(values, name) {
 const table = (caption, header, rows) =>
   html`<h2>${caption}</h2>
     <div class="scrolls" role="group" aria-label=${caption} tabindex="0">
-      <table>
+      <table class="plain">
         <thead>
           <tr>
             ${header.map((name) => html`<th scope="col">${name}</th>`)}

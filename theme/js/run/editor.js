@@ -6,7 +6,7 @@ import * as python from "./python.js";
 export function open(button) {
   const block = /** @type {HTMLElement} */ (button.closest(".highlight"));
   if (block.hidden) return; // a second click, made while this file was on its way
-  const script = /** @type {HTMLElement} */ (button.nextElementSibling).dataset.clipboardText ?? "";
+  const script = /** @type {HTMLElement} */ (button.nextElementSibling).dataset.copy ?? "";
   const host = Object.assign(document.createElement("div"), { className: "runner" });
   const state = { code: script.trimEnd(), output: "", status: "", loaded: 1, busy: false };
 
@@ -29,7 +29,7 @@ export function open(button) {
           <button type="button" class="action" @click=${busy ? python.stop : run}>
             ${busy ? "Stop" : "Run"}
           </button>
-          <button type="button" class="action" data-clipboard-text=${code}>Copy</button>
+          <button type="button" class="action" data-copy=${code}>Copy</button>
           <button type="button" class="action" @click=${close}>Close</button>
           <span role="status">${status}</span>
           <progress

@@ -1,0 +1,28 @@
+// Inlined in the header, so that the page is never painted in the wrong colours.
+// It stores the choice as Material's script does, since that takes over once it is loaded.
+{
+  /** @type {HTMLInputElement[]} */
+  const schemes = [...document.querySelectorAll("input")].filter(
+    ({ name }) => name === "__palette",
+  );
+  /** @param {number} chosen */
+  const show = (chosen) => {
+    document.body.dataset.mdColorScheme = schemes[chosen].dataset.mdColorScheme;
+    schemes.forEach((input, i) =>
+      input.nextElementSibling?.toggleAttribute("hidden", i !== chosen),
+    );
+    schemes[chosen].checked = true;
+  };
+  document.documentElement.classList.replace("no-js", "js");
+  show(__md_get("__palette")?.index ?? Number(matchMedia("(prefers-color-scheme: dark)").matches));
+  schemes.forEach((input, index) =>
+    input.addEventListener("change", () => {
+      const { mdColorMedia: media, mdColorScheme: scheme } = input.dataset;
+      show(index);
+      __md_set("__palette", {
+        index,
+        color: { media, scheme, primary: "custom", accent: "custom" },
+      });
+    }),
+  );
+}
