@@ -10,8 +10,8 @@ from covguide.laws import TRIMMED, Law, consistency, mcd_cut_off
 from covguide.moments import scatter
 from covguide.reading import Data
 from covguide.robust import half, tightest_half
-from covguide.spectrum import SingularCovarianceError, standardised
-from covguide.table import Mask, Table
+from covguide.spectrum import SINGULAR, SingularCovarianceError, standardised
+from covguide.table import Mask, Table, unbuffered
 
 ROWS_PER_COLUMN = 3  # with fewer, the robust fit cannot hold its false-alarm rate
 
@@ -71,28 +71,33 @@ def sample_fit(table: Table, factor: float = 1) -> Gaussian:
     return gaussian
 
 
+@unbuffered()
 def shrunk_fit(table: Table) -> Gaussian:
     """Replace R by (1 − s)R + sI, where s is the share of ‖R − I‖² that noise explains.
 
     noise = Σ ‖zzᵀ − R‖² / n² = (mean ‖z‖⁴ − ‖R‖²) / n, over the rows z of z-scores
     """
     table.require_rows(3)
-    n, sums = table.n, scatter(table)
+    n, p, sums = table.n, table.p, scatter(table)
     cov = sums.covariance_matrix(1)
-    variances, r = cov.diagonal(), standardised(cov)
-    deviation = np.sqrt(np.where(variances, variances, 1) * (1 - 1 / n))
+    sample = Gaussian._from_parts(sums.origin, sums.offset, cov, table.names)
+    variances = cov.diagonal()
+    per_deviation = 1 / np.sqrt(np.where(variances, variances, 1) * (1 - 1 / n))
     fourth = 0.0
-    for _, z in table.blocks(sums.origin):
-        z -= sums.offset[:, None]
-        z /= deviation[:, None]
-        fourth += np.sum(np.einsum("ij,ij->j", z, z) ** 2)
-    noise = (fourth / n - np.sum(r**2)) / n
-    signal = np.sum((r - np.eye(table.p)) ** 2)
-    share = np.clip(noise / signal, 0, 1) if signal else 0
+    for _, z in sample._deviations(table):
+        z *= per_deviation[:, None]
+        lengths = np.einsum("ij,ij->j", z, z)
+        fourth += lengths @ lengths
+    off_diagonal = standardised(cov)
+    np.fill_diagonal(off_diagonal, 0)
+    signal = np.vdot(off_diagonal, off_diagonal)
+    noise = (fourth / n - signal - p) / n
+    share = min(max(noise / signal, 0), 1) if signal else 0
     shrunk = (1 - share) * cov + 0.0
     np.fill_diagonal(shrunk, variances)
     gaussian = Gaussian._from_parts(sums.origin, sums.offset, shrunk, table.names)
-    gaussian._spectrum.require_invertible("The rows are too alike to shrink. Drop one column.")
+    if share <= SINGULAR * p or not variances.all():  # the eigenvalues lie between s and p
+        gaussian._spectrum.require_invertible("The rows are too alike to shrink. Drop one column.")
     return gaussian
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from covguide.inputs import Missing, as_points, as_vector, require_share
 from covguide.matrices import principal_axes
 from covguide.reading import Column, Data, keys_of
 from covguide.spectrum import ROUNDING, Spectrum, as_covariance, labels_for
-from covguide.table import Floats, Names, Table
+from covguide.table import Floats, Names, Table, unbuffered
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -120,7 +120,7 @@ class Gaussian:
         array([-0.7  , -1.475])
         ```
         """
-        whitened: Floats = self._per_point(x, missing, lambda w: w.T, len(self.mean))
+        whitened: Floats = self._per_point(x, missing, self._whitened)
         return whitened
 
     def mahalanobis(self, x: Data, *, missing: Missing = "raise") -> Any:
@@ -137,7 +137,7 @@ class Gaussian:
         1.633
         ```
         """
-        return self._per_point(x, missing, lambda w: np.sqrt(_squared_lengths(w)))
+        return self._per_point(x, missing, lambda rows: self._squared_distances(rows, np.sqrt))
 
     def logpdf(self, x: Data, *, missing: Missing = "raise") -> Any:
         """The natural logarithm of the density.
@@ -155,7 +155,9 @@ class Gaussian:
         """
         self._spectrum.require_invertible()
         constant = len(self.mean) * math.log(2 * math.pi) + self._spectrum.log_determinant()
-        return self._per_point(x, missing, lambda w: -(_squared_lengths(w) + constant) / 2)
+        return self._per_point(
+            x, missing, lambda rows: self._squared_distances(rows, lambda d2: (d2 + constant) / -2)
+        )
 
     def pdf(self, x: Data, *, missing: Missing = "raise") -> Any:
         """The density: the height of the hill.
@@ -273,33 +275,36 @@ class Gaussian:
         semi_axes = d * np.sqrt(principal_axes(self.cov).variances)
         return Ellipse(self.mean, semi_axes, 90.0 if angle == -90 else angle + 0.0)
 
-    def _per_point(
-        self, x: Data, missing: Missing, measure: Callable[[Floats], Floats], *shape: int
-    ) -> Any:
+    def _per_point(self, x: Data, missing: Missing, measure: Callable[[Table], Floats]) -> Any:
         """Measure one point, or each of the caller's rows."""
         self._spectrum.require_invertible()
         table, single = as_points(x, len(self.mean), self.columns, missing)
-        result = table.aligned(self._per_row(table, measure, *shape))
+        result = table.aligned(measure(table))
         if single:
-            return result[0] if shape else float(result[0])
+            return result[0] if result.ndim == 2 else float(result[0])
         return result
 
-    @np.errstate(all="ignore")
-    def _per_row(self, table: Table, measure: Callable[[Floats], Floats], *shape: int) -> Floats:
-        """Whiten the rows a block at a time, and measure each block (columns × rows)."""
-        whitening = self._spectrum.inverse_root / self._spectrum.deviation
-        result = np.empty((table.n, *shape))
-        for rows, block in table.blocks(self.mean):
-            block -= self._remainder[:, None]
-            result[rows] = measure(whitening @ block)
-        if not np.isfinite(result).all():
-            table.require_finite()
-            row = table.first_marked(~np.isfinite(result.reshape(table.n, -1).sum(axis=1)))
-            raise ValueError(f"Row {row} is too far from the mean for a float. Check its units.")
-        return result
+    def _deviations(self, table: Table) -> Iterator[tuple[slice, Floats]]:
+        """x − μ, a block at a time, as columns × rows."""
+        matters = np.abs(self._remainder) > ROUNDING * self._spectrum.deviation
+        return table.blocks(self.mean, self._remainder * matters)
 
-    def _squared_distances(self, table: Table) -> Floats:
-        return self._per_row(table, _squared_lengths)
+    @unbuffered()
+    def _whitened(self, table: Table) -> Floats:
+        w = np.empty((table.n, table.p))
+        for rows, deviations in self._deviations(table):
+            np.matmul(deviations.T, self._spectrum.whitening.T, out=w[rows])
+        return _checked(w, table)
+
+    @unbuffered()
+    def _squared_distances(
+        self, table: Table, then: Callable[[Floats], Floats] = np.asarray
+    ) -> Floats:
+        """d² for each row, or a function of it."""
+        result = np.empty(table.n)
+        for rows, deviations in self._deviations(table):
+            result[rows] = then(_squared_lengths(self._spectrum.whitening @ deviations))
+        return _checked(result, table)
 
     def _positions(self, keys: Iterable[Hashable]) -> list[int]:
         names, p = self.columns or (), len(self.mean)
@@ -319,6 +324,14 @@ class Gaussian:
     def _part(self, a: list[int], shift: Floats, cov: Floats) -> Gaussian:
         names = self.columns and tuple(self.columns[j] for j in a)
         return self._from_parts(self.mean[a], self._remainder[a] + shift, cov, names)
+
+
+def _checked(result: Floats, table: Table) -> Floats:
+    if not np.isfinite(result).all():
+        table.require_finite()
+        row = table.first_marked(~np.isfinite(result.reshape(table.n, -1).sum(axis=1)))
+        raise ValueError(f"Row {row} is too far from the mean for a float. Check its units.")
+    return result
 
 
 def _squared_lengths(vectors: Floats) -> Floats:

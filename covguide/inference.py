@@ -8,8 +8,9 @@ import numpy as np
 
 from covguide.display import Result
 from covguide.inputs import Missing, as_columns, require_choice, require_share
-from covguide.matrices import METHODS, Method, correlations
-from covguide.ranking import ranked
+from covguide.matrices import METHODS, Method
+from covguide.moments import scatter
+from covguide.ranking import ranked, tau_matrices
 from covguide.reading import Column
 from covguide.table import Floats
 
@@ -74,12 +75,17 @@ def correlation_test(
     table = as_columns(missing, ordinal=method != "pearson", x=x, y=y)
     table.require_rows(3)
     table = table if method == "pearson" else ranked(table)
-    r, n = float(correlations(table, method)[0, 1]), table.n
-    if method == "pearson":
-        p_value = _student_p(r, n)
+    n = table.n
+    if method == "kendall":
+        r, p_value = (float(matrix[0, 1]) for matrix in tau_matrices(table))
     else:
+        r = float(scatter(table).correlation_matrix()[0, 1])
+        p_value = _student_p(r, n)
+    if method != "pearson" and n <= MOST_EXACT_ROWS:
         x, y = table.columns
-        p_value = _rank_p(x, y, r, method)
+        p_value = _permutation_p(x, y, method)
+    elif method == "spearman":  # no order of y is rarer than 1 in n!, whatever t says
+        p_value = max(p_value, 2 * math.exp(-math.lgamma(n + 1)))
     return CorrelationTest(r, _interval(r, n, method, level), p_value, n)
 
 
@@ -105,18 +111,6 @@ def _student_p(r: float, n: int) -> float:
 
     t = abs(r) * math.sqrt((n - 2) / ((1 - r) * (1 + r))) if abs(r) < 1 else math.inf
     return float(2 * stdtr(n - 2, -t))
-
-
-def _rank_p(x: Floats, y: Floats, r: float, method: Method) -> float:
-    n = len(x)
-    if n <= MOST_EXACT_ROWS:
-        return _permutation_p(x, y, method)
-    if method == "kendall":
-        from scipy.stats import kendalltau
-
-        return float(kendalltau(x, y).pvalue)
-    # No order of y is rarer than 1 in n!, whatever the approximation says.
-    return max(_student_p(r, n), 2 * math.exp(-math.lgamma(n + 1)))
 
 
 def _permutation_p(x: Floats, y: Floats, method: Method) -> float:

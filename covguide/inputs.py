@@ -22,6 +22,7 @@ from covguide.reading import (
     is_frame,
     is_series,
     keys_of,
+    native,
     read_column,
     read_groups,
     read_table,
@@ -46,20 +47,14 @@ def as_table(
     With `ordinal`, ordered categories count as their positions. With `pairwise`, that is one of
     the choices for `missing`.
     """
-    data = wrap(data)
-    table = join(read_table(data, ordinal), missing, pairwise)
-    if is_frame(data):
-        table.frame, table.names = data, tuple(data.columns)
-    return table
+    return join(read_table(data, ordinal), missing, pairwise)
 
 
 def as_weighted(data: Data, weights: Column, missing: MissingOrPairwise) -> Table:
     """Convert a table with a weight for each row, and leave out the rows that weigh nothing."""
     if missing == "pairwise":
         raise ValueError('weights cannot be used with missing="pairwise". Pass missing="drop".')
-    data = wrap(data)
     table = join([*read_table(data), read_column(weights, "weights")], missing)
-    table.frame = data if is_frame(data) else None
     column = replace(table, parts=table.parts[-1:], labels=["weights"])
     w = column.floats()[0]
     table.pop()
@@ -80,10 +75,10 @@ def as_numbers(data: Data, what: str) -> tuple[Floats, Names | None]:
     """Convert a matrix of parameters, in which nothing may be missing. Give its names too."""
     pieces = read_table(data)
     for piece in pieces:
-        if gaps_in(piece).any() or np.isinf(piece.values).any():
+        if not np.isfinite(piece.values).all() or (piece.gaps is not None and piece.gaps.any()):
             raise ValueError(f"{what} has a missing or infinite value. Give a number for each.")
     table = join(pieces, "raise")
-    return table.floats().T, table.names
+    return np.concatenate(table.parts, dtype=np.float64).T, table.names
 
 
 def as_vector(values: Column, what: str, p: int, names: Names | None) -> Floats:
@@ -106,6 +101,8 @@ def as_points(x: Data, p: int, names: Names | None, missing: Missing) -> tuple[T
         x = {key: x[key] for key in find(names, keys, "x")} if names else x
         single = not any(map(is_column, x.values()))
         x = {key: [value] for key, value in x.items()} if single else x
+    elif native(x, "DataFrame") and names in (None, tuple(x.columns)):
+        single = False
     elif is_frame(x := wrap(x)):
         single = False
         if names:
@@ -143,12 +140,13 @@ def join(pieces: list[Piece], missing: MissingOrPairwise, pairwise: bool = False
     table = Table(
         parts=[piece.values for piece in pieces],
         labels=[label for piece in pieces for label in piece.labels],
-        names=None if first.name is None else tuple(piece.name for piece in pieces),
+        names=tuple(name for piece in pieces for name in piece.names) if first.names else None,
+        header=first.header,
         index=indexed.rows,
         remedies=remedies,
     )
     if missing == "pairwise":
-        gaps = np.ascontiguousarray(np.concatenate([gaps_in(piece) for piece in pieces]))
+        gaps = np.concatenate([gaps_in(piece) for piece in pieces])
         return replace(table, gaps=gaps) if gaps.any() else table
     if missing == "drop":
         complete = np.ones(table.n, dtype=bool)
@@ -166,16 +164,27 @@ def join(pieces: list[Piece], missing: MissingOrPairwise, pairwise: bool = False
 
 
 def split(pieces: list[Piece], by: Column, missing: Missing) -> tuple[Table, dict[Hashable, Table]]:
-    """Join the pieces, and give the whole table and each group's rows of it."""
+    """Join the pieces, and give the whole table and each group's rows of it.
+
+    Only the whole table knows the caller's row labels, so look for faults there first.
+    """
     labels, groups = read_groups(by)
     table = join([*pieces, labels], missing)
     codes = table.pop()
-    return table, {groups[code]: table.where(codes == code) for code in np.unique(codes)}
+    order = codes.argsort(kind="stable")
+    parts = [part[:, order] for part in table.parts]
+    edges = np.bincount(codes + 1).cumsum()
+    return table, {
+        group: Table([part[:, a:b] for part in parts], table.labels, table.names)
+        for group, a, b in zip(groups, edges, edges[1:], strict=False)
+        if a < b
+    }
 
 
 def find(names: Names, available: Sequence[Hashable], what: str) -> Names:
     """Give back `names`, once sure that all are available."""
-    if absent := [repr(name) for name in names if name not in available]:
+    there = set(available)
+    if absent := [repr(name) for name in names if name not in there]:
         raise ValueError(f"{what} has no {listed(absent, 'or')}. Columns are matched by name.")
     return names
 

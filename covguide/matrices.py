@@ -14,7 +14,7 @@ from covguide.pairwise import (
     pairwise_pearson,
     warn_if_indefinite,
 )
-from covguide.ranking import ranked, tau_matrix
+from covguide.ranking import ranked, tau_matrices
 from covguide.reading import Column, Data
 from covguide.spectrum import ROUNDING, as_covariance
 from covguide.table import Floats, Table
@@ -84,7 +84,8 @@ def correlation_matrix(
     table = as_table(data, missing, ordinal=method != "pearson", pairwise=True)
 
     def measure(rows: Table) -> Floats:
-        return correlations(rows if method == "pearson" else ranked(rows), method)
+        rows = rows if method == "pearson" else ranked(rows)
+        return tau_matrices(rows)[0] if method == "kendall" else scatter(rows).correlation_matrix()
 
     if table.gaps is None:
         return table.labelled(measure(table))
@@ -96,11 +97,6 @@ def correlation_matrix(
         )
     warn_if_indefinite(r, table.labels, "Repair it with nearest_correlation")
     return table.labelled(r)
-
-
-def correlations(table: Table, method: Method) -> Floats:
-    """The correlation matrix of a table, which a rank method needs already ranked."""
-    return tau_matrix(table) if method == "kendall" else scatter(table).correlation_matrix()
 
 
 def directional_variance(cov: Data, direction: Column) -> float:

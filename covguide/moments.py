@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from covguide.table import Floats, Mask, Table
+from covguide.table import FEW, Floats, Mask, Table, subtract, unbuffered
 
 SMALLEST = np.finfo(np.float64).smallest_normal
+MOST_CANCELLED = 16  # a sum of squares may shrink by this factor when its mean is taken out
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,17 @@ class Scatter:
             return self if self.n else other
         exponents = exponents_for(np.maximum(self._magnitude(), other._magnitude()))
         origin = np.ldexp(self.origin, -exponents)
-        means, within = [], np.zeros_like(self.matrix)
-        for part in (self, other):
-            shift = part.exponents - exponents
-            within += np.ldexp(part.matrix, np.add.outer(shift, shift))
-            gap = np.ldexp(part.origin, -exponents) - origin
-            means.append(gap + np.ldexp(part.offset, -exponents))
-        offset, matrix = pool([self.n, other.n], means, within)
+        a, b = (
+            np.ldexp(part.origin, -exponents) - origin + np.ldexp(part.offset, -exponents)
+            for part in (self, other)
+        )
+        n = self.n + other.n
+        offset = (self.n * a + other.n * b) / n
+        matrix = np.outer(b - a, b - a) * (self.n * other.n / n)  # between the parts
+        for part in self, other:
+            matrix += magnified(part.matrix, part.exponents - exponents)  # and within them
         origin, offset = unscaled_mean(origin, offset, exponents)
-        return Scatter(self.n + other.n, origin, offset, matrix, exponents, self.labels)
+        return Scatter(n, origin, offset, matrix, exponents, self.labels)
 
     def reordered(self, order: list[int]) -> Scatter:
         """The same, with the columns in another order."""
@@ -65,15 +67,14 @@ class Scatter:
         scaled = self.matrix / self._divisor(ddof)
         for j in np.flatnonzero(self.exponents):
             in_units(scaled[j, j], 2 * self.exponents[j], f"The variance of {self.labels[j]}")
-        exponents = np.add.outer(self.exponents, self.exponents)
-        cov: Floats = np.ldexp(scaled, exponents) + 0.0  # adding zero turns −0.0 into 0.0
-        return cov
+        return magnified(scaled, self.exponents)
 
     def correlation_matrix(self) -> Floats:
         squares = self.matrix.diagonal()
         require_spread(squares, self.labels)
-        r: Floats = np.clip(self.matrix / np.sqrt(squares * squares[:, None]), -1, 1) + 0.0
-        return r
+        r = np.outer(squares, squares)
+        np.divide(self.matrix, np.sqrt(r, out=r), out=r)
+        return r.clip(-1, 1, out=r)
 
     def _divisor(self, ddof: float) -> float:
         divisor, rows = self.n - ddof, f"{self.n} rows"
@@ -107,35 +108,32 @@ def scatter(table: Table, least_rows: int = 2) -> Scatter:
     return Scatter(table.n, origin, offset, matrix, exponents, table.labels, table.weights)
 
 
-@np.errstate(all="ignore")
+@unbuffered()
 def accumulate(table: Table) -> tuple[Floats, Floats, Floats]:
     """Sum w (x − x̄)(x − x̄)ᵀ over the rows, a block at a time.
 
-    One row, the first or else the heaviest, is subtracted before anything else. So a large
-    common offset costs no digits, and a constant column becomes exactly zero.
+    With d = x − guess, that is ∑ w ddᵀ − (∑ w d)(∑ w d)ᵀ / ∑ w. The first guess at the mean is a
+    value from the column, so a common offset costs no digits and a constant becomes exactly zero.
+    A poor guess makes the two terms cancel. Then the sums are taken again, about the mean.
     """
-    weights = table.weights
-    origin = table.row(0 if weights is None else int(weights.argmax()))
-    within = np.zeros((table.p, table.p))
-    sizes, means = [], []
-    for rows, block in table.blocks(origin):
-        w = None if weights is None else weights[rows]
-        sizes.append(block.shape[1] if w is None else w.sum())
-        means.append((block.sum(axis=1) if w is None else block @ w) / sizes[-1])
-        block -= means[-1][:, None]
-        if w is not None:
-            block *= np.sqrt(w)
-        within += block @ block.T
-    return origin, *pool(sizes, means, within)
-
-
-def pool(sizes: Sequence[float], means: list[Floats], within: Floats) -> tuple[Floats, Floats]:
-    """The mean and scatter of several parts: the scatter within them plus that between them."""
-    if len(means) == 1:
-        return means[0], within
-    mean = np.dot(sizes, means) / sum(sizes)
-    between = (means - mean).T * np.sqrt(sizes)
-    return mean, within + between @ between.T
+    p, w = table.p, table.weights
+    total = table.n if w is None else w.sum()
+    origin, offset = table.typical_row(), np.zeros(p)
+    for _ in range(4):
+        sums, matrix, root = np.zeros(p), np.zeros((p, p)), np.ones(0)
+        for rows, d in table.blocks(origin, offset):
+            if w is not None:
+                d *= (root := np.sqrt(w[rows]))
+            elif len(root) != d.shape[1]:
+                root = np.ones(d.shape[1])
+            sums += d @ root
+            matrix += np.vecdot(d[:, None], d) if p < FEW else d @ d.T  # the quicker spelling
+        excess = np.outer(sums, sums)
+        matrix -= np.divide(excess, total, out=excess)
+        offset = offset + sums / total
+        if not (excess.diagonal() > MOST_CANCELLED * matrix.diagonal()).any():
+            break
+    return origin, offset, matrix
 
 
 def in_range(squares: Floats) -> Mask:
@@ -148,6 +146,14 @@ def exponents_for(largest: Floats) -> NDArray[np.intc]:
     exponents: NDArray[np.intc] = np.frexp(largest)[1]
     exponents[np.abs(exponents) < 150] = 0
     return exponents
+
+
+def magnified(matrix: Floats, exponents: NDArray[np.intc]) -> Floats:
+    """The products that the columns would have if each were multiplied by a power of two."""
+    if not exponents.any():
+        return matrix
+    products: Floats = np.ldexp(matrix, np.add.outer(exponents, exponents))
+    return products + 0.0  # adding zero turns −0.0 into 0.0
 
 
 def unscaled_mean(
@@ -185,8 +191,8 @@ def centred(table: Table) -> Floats:
     """The deviations from the means, columns × rows."""
     table.require_rows(1)
     values = np.empty((table.p, table.n))
-    for rows, block in table.blocks(table.first_row()):
-        values[:, rows] = block
+    for column, out in zip(table.columns, values, strict=True):
+        subtract(column, column[:1].astype(np.float64), out=out)
     values -= values.mean(axis=1, keepdims=True)
     if not np.isfinite(values).all():
         table.require_finite()

@@ -161,7 +161,7 @@ class Outliers:
         table, spectrum = self._table, self.gaussian._spectrum
         at = i if table.kept is None else int(table.kept[:i].sum())
         row = replace(table, parts=[part[:, at : at + 1] for part in table.parts])
-        x, w = table.row(at), self.gaussian._per_row(row, np.transpose, table.p)[0]
+        x, w = table.row(at), self.gaussian._whitened(row)[0]
         root = spectrum.inverse_root
         expected = x - spectrum.deviation * (root @ w) / (root**2).sum(axis=0)
         shares = w**2 / (w @ w) if w @ w else np.full(table.p, 1 / table.p)
@@ -258,7 +258,7 @@ def find_outliers(
     for array in distance, p_value, flagged:
         array.flags.writeable = False
     index = None if table.index is None else table.index.copy(deep=True)
-    copy = replace(table, parts=[part.copy("K") for part in table.parts], index=index, frame=None)
+    copy = replace(table, parts=[part.copy("K") for part in table.parts], index=index)
     return Outliers(distance, p_value, flagged, gaussian, alpha, copy, law, fitted)
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from covguide.inputs import Missing, as_columns
-from covguide.moments import centred, require_spread, rescaled, scatter
+from covguide.moments import centred, in_range, require_spread, rescaled, scatter
 from covguide.reading import Column
 from covguide.table import BLOCK_CELLS, Floats
 
@@ -81,8 +81,8 @@ def cosine(u: Column, v: Column, *, missing: Missing = "raise") -> float:
     0.775
     ```
     """
-    u, v = _vectors(u, v, missing)
-    return float(np.clip(u @ v / math.sqrt((u @ u) * (v @ v)), -1, 1)) + 0.0
+    u, v, uu, vv = _vectors(u, v, missing)
+    return min(max(float(u @ v) / math.sqrt(uu * vv), -1.0), 1.0) + 0.0
 
 
 def angle(u: Column, v: Column, *, missing: Missing = "raise") -> float:
@@ -99,11 +99,12 @@ def angle(u: Column, v: Column, *, missing: Missing = "raise") -> float:
     39.2
     ```
     """
-    u, v = _vectors(u, v, missing)
+    u, v, uu, _ = _vectors(u, v, missing)
     # The arccosine loses small angles. The two legs of the right triangle keep them.
-    along = (u @ v) / (u @ u)
-    across = v - along * u
-    return math.degrees(math.atan2(math.sqrt(across @ across), along * math.sqrt(u @ u)))
+    along = u @ v / uu
+    across = along * u
+    across -= v
+    return math.degrees(math.atan2(math.sqrt(across @ across), along * math.sqrt(uu)))
 
 
 def distance_correlation(x: Column, y: Column, *, missing: Missing = "raise") -> float:
@@ -146,12 +147,16 @@ def distance_correlation(x: Column, y: Column, *, missing: Missing = "raise") ->
     return math.sqrt(np.clip(ab / math.sqrt(aa * bb), 0, 1)) + 0.0
 
 
-def _vectors(u: Column, v: Column, missing: Missing) -> Floats:
-    """The two vectors, at lengths that are safe to square."""
+@np.errstate(all="ignore")
+def _vectors(u: Column, v: Column, missing: Missing) -> tuple[Floats, Floats, float, float]:
+    """The two vectors, at lengths that are safe to square, and those squares."""
     table = as_columns(missing, u=u, v=v)
     table.require_rows(1)
-    vectors = rescaled(table)[0].floats()
-    for label, vector in zip(table.labels, vectors, strict=True):
-        if not vector.any():
+    u, v = (np.asarray(vector, dtype=np.float64) for vector in table.columns)
+    if not in_range(squares := np.array([u @ u, v @ v])).all():  # a NaN comes this way too
+        u, v = rescaled(table)[0].floats()
+        squares = np.array([u @ u, v @ v])
+        if not squares.all():
+            label = table.labels[squares.argmin()]
             raise ValueError(f"{label} is all zeros, so it has no direction to take an angle from.")
-    return vectors
+    return u, v, squares[0], squares[1]

@@ -8,12 +8,12 @@ import numpy as np
 
 from covguide.moments import in_range, scatter
 from covguide.spectrum import Spectrum
-from covguide.table import Floats, Mask, Table
+from covguide.table import Floats, Mask, Table, unbuffered
 
 MOST_CANCELLED = 100  # a sum of squares may shrink by this factor when its mean is taken out
 
 
-@np.errstate(all="ignore")
+@unbuffered()
 def pairwise_covariance(table: Table, gaps: Mask, ddof: int) -> Floats:
     n, products, _, sound = shared_sums(table, gaps)
     sound &= (ddof >= 0) & (ddof < n)
@@ -23,7 +23,7 @@ def pairwise_covariance(table: Table, gaps: Mask, ddof: int) -> Floats:
     )
 
 
-@np.errstate(all="ignore")
+@unbuffered()
 def pairwise_pearson(table: Table, gaps: Mask) -> Floats:
     _, products, squares, sound = shared_sums(table, gaps)
     r = np.clip(products / np.sqrt(squares * squares.T), -1, 1)
@@ -41,7 +41,8 @@ def shared_sums(table: Table, gaps: Mask) -> tuple[Floats, Floats, Floats, Mask]
     origin = np.array([x[i] for x, i in zip(table.columns, present, strict=True)], dtype=float)
     n, x, xx, xy = np.zeros((4, table.p, table.p))
     for rows, block in table.blocks(origin):
-        np.putmask(block, gaps[:, rows], 0)
+        bits = block.view(np.int64)
+        bits *= ~gaps[:, rows]  # this clears a NaN, which as a float would survive
         there = (~gaps[:, rows]).astype(float)
         n += there @ there.T
         x += block @ there.T

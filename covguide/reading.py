@@ -1,10 +1,11 @@
-"""Reading lists, arrays, series and frames as columns of real numbers, without copying."""
+"""Reading lists, arrays, series and frames as columns of real numbers."""
 
+import struct
 import sys
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import compress
+from itertools import compress, repeat
 from numbers import Number
 from typing import Any, NamedTuple, TypeAlias
 
@@ -12,12 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covguide.display import label_for
-from covguide.table import Mask, Names
+from covguide.table import Header, Mask, Names
 
 Column: TypeAlias = Any  # a list, a one-dimensional array or a series
 Data: TypeAlias = Any  # a list of rows, a two-dimensional array, a dict of columns or a frame
 
 COARSEST = 1e-10  # a range under this share of the values' size keeps under six digits as floats
+SHORT = 50_000  # a frame with more rows is read a column at a time, which never copies it
 
 
 class Piece(NamedTuple):
@@ -27,7 +29,8 @@ class Piece(NamedTuple):
     labels: list[str]
     gaps: Mask | None = None  # missing values other than NaN
     rows: Any = None  # the pandas index
-    name: Hashable = None
+    names: Names = ()
+    header: Header | None = None
 
 
 def gaps_in(piece: Piece) -> Mask:
@@ -36,12 +39,24 @@ def gaps_in(piece: Piece) -> Mask:
 
 
 def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> list[Piece]:
-    data = wrap(data)
-    if is_frame(data):
+    header = None
+    if (library := native(data, "DataFrame")) and len(set(names := tuple(data.columns))) == len(
+        names
+    ):
+        header = data.columns, library
+        if len(data) <= SHORT and is_plain(*set(data.dtypes)):
+            labels = [label_for(name) for name in names]
+            return [Piece(data.to_numpy().T, labels, None, index_of(data), names, header)]
+        data = {name: data[name] for name in names}
+    elif is_frame(data := wrap(data)):
+        frame = data.to_native() if data.implementation.is_pandas_like() else data
+        header = frame.columns, data.implementation.value
         data = {series.name: series for series in data.iter_columns()}
     if isinstance(data, Mapping):
         pieces = [
-            read_column(column, label, ordinal)._replace(labels=[label], name=name)
+            read_column(column, label, ordinal)._replace(
+                labels=[label], names=(name,), header=header
+            )
             for (name, column), label in zip(data.items(), map(label_for, data), strict=True)
         ]
     elif is_series(data):
@@ -65,6 +80,8 @@ def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> lis
 
 
 def read_column(column: Column, label: str, ordinal: bool = False) -> Piece:
+    if native(column, "Series") and is_plain(column.dtype):
+        return Piece(column.to_numpy()[None], [named(column, label)], rows=index_of(column))
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(column, pandas.Index | pandas.api.extensions.ExtensionArray):
         return read_column(pandas.Series(column), label, ordinal)._replace(rows=None)
@@ -89,8 +106,7 @@ def read_column(column: Column, label: str, ordinal: bool = False) -> Piece:
 def read_series(series: Any, label: str, ordinal: bool) -> Piece:
     import narwhals as nw
 
-    label = label if series.name in (None, "") else label_for(series.name)
-    dtype = series.dtype
+    label, dtype = named(series, label), series.dtype
     beyond_numpy = dtype in (nw.Decimal, nw.Int128, nw.UInt128)
     if (dtype.is_numeric() and not beyond_numpy) or dtype == nw.Boolean:
         array = series.to_numpy()
@@ -107,7 +123,7 @@ def read_series(series: Any, label: str, ordinal: bool) -> Piece:
         raise not_numbers(label, "dates or times")
     else:
         piece = read_objects(series.to_list(), label)
-    return piece._replace(rows=nw.maybe_get_index(series))
+    return piece._replace(rows=index_of(series))
 
 
 def read_objects(items: list[Any], label: str) -> Piece:
@@ -159,7 +175,8 @@ def read_groups(by: Column) -> tuple[Piece, Names]:
     with suppress(TypeError):  # labels that have no order stay as they came
         groups = sorted(groups)
     place = {group: i for i, group in enumerate(groups)}
-    codes = np.array([[place.get(item, -1) for item in items]], dtype=np.intp)
+    small = np.min_scalar_type(-len(groups) - 1)  # short integers sort fastest
+    codes = np.fromiter(map(place.get, items, repeat(-1)), small, len(items))[None]
     return Piece(codes, ["by"], codes < 0, index_of(by)), tuple(groups)
 
 
@@ -167,6 +184,8 @@ def as_array(values: Any, label: str) -> NDArray[Any]:
     if isinstance(values, np.ndarray):
         return values if hasattr(values, "mask") else np.asarray(values)
     kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
+    if kinds == {float}:  # struct copies them three times as fast as NumPy does
+        return np.frombuffer(struct.Struct(f"{len(values)}d").pack(*values))
     if any(issubclass(kind, Mapping) or kind.__name__ == "Series" for kind in kinds):
         raise TypeError(
             f"{label} is a list of dicts or series, whose labels would be lost. "
@@ -213,6 +232,25 @@ def wrap(data: Any) -> Any:
     return wrapped
 
 
+def native(data: Any, kind: str) -> str | None:
+    """Which of pandas and polars made this frame or series, if either.
+
+    Narwhals can take longer than the sums, so their plain numbers are read without it.
+    """
+    library = type(data).__module__.partition(".")[0]
+    return library if library in ("pandas", "polars") and type(data).__name__ == kind else None
+
+
+def is_plain(dtype: Any = None, *others: Any) -> bool:
+    """Whether there is just one type, and NumPy takes it as it is, with NaN for any gap."""
+    plain = dtype.kind in "biuf" if isinstance(dtype, np.dtype) else repr(dtype) == "Float64"
+    return plain and not others
+
+
+def named(series: Any, label: str) -> str:
+    return label if series.name in (None, "") else label_for(series.name)
+
+
 def is_frame(data: Any) -> bool:
     return "narwhals" in sys.modules and isinstance(data, sys.modules["narwhals"].DataFrame)
 
@@ -234,19 +272,15 @@ def is_gap(item: Any) -> bool:
 
 def index_of(data: Any) -> Any:
     """The row labels of a pandas frame or series, or else None."""
-    data = wrap(data)
-    if not (is_frame(data) or is_series(data)):
-        return None
-    import narwhals as nw
-
-    return nw.maybe_get_index(data)
+    index = getattr(data.to_native() if is_frame(data) or is_series(data) else data, "index", None)
+    return index if hasattr(index, "get_loc") else None
 
 
 def keys_of(values: Any) -> Names | None:
     """The names in a dict, or in a pandas series that has any but the default index."""
     if isinstance(values, Mapping):
         return tuple(values)
-    index = index_of(values) if is_series(wrap(values)) else None
+    index = index_of(values) if getattr(values, "ndim", 0) == 1 or is_series(values) else None
     return None if index is None or type(index).__name__ == "RangeIndex" else tuple(index)
 
 

@@ -52,7 +52,7 @@ def _alternate(r: Floats) -> Floats:
     for _ in range(MOST_STEPS):
         start = r - correction
         values, vectors = np.linalg.eigh(start)
-        root = vectors * np.sqrt(values.clip(0))
+        root = vectors * np.sqrt(np.maximum(values, 0))
         r = root @ root.T
         if np.abs(r.diagonal() - 1).max() < 1e-12 * len(r):
             return standardised(r).clip(-1, 1)  # scaling keeps it semi-definite

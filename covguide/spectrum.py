@@ -46,13 +46,42 @@ class Spectrum:
     """Σ = S R S, with the standard deviations on the diagonal of S, and R = V Λ Vᵀ.
 
     The correlation matrix R has no units, so no column can hide another by being larger.
+    Each factor is worked out when it is first needed.
     """
 
     def __init__(self, cov: Floats, labels: list[str]) -> None:
-        self.labels = labels
+        self.cov, self.labels = cov, labels
         self.deviation: Floats = np.sqrt(cov.diagonal())
-        self.correlation = standardised(cov)
-        self.values, self.vectors = np.linalg.eigh(self.correlation)
+
+    @cached_property
+    def correlation(self) -> Floats:
+        return standardised(self.cov)
+
+    @cached_property
+    def _eigen(self) -> tuple[Floats, Floats]:
+        return np.linalg.eigh(self.correlation)
+
+    @property
+    def values(self) -> Floats:
+        return self._eigen[0]
+
+    @property
+    def vectors(self) -> Floats:
+        return self._eigen[1]
+
+    @cached_property
+    def _clearly_invertible(self) -> bool:
+        """A quick proof for most matrices, which saves finding the eigenvalues.
+
+        None of them exceeds p, and R − cI has a Cholesky factor only if they all exceed c.
+        """
+        lowered = self.correlation.copy()
+        np.fill_diagonal(lowered, 1 - SINGULAR * len(lowered))
+        try:
+            np.linalg.cholesky(lowered)
+        except np.linalg.LinAlgError:
+            return False
+        return True
 
     @cached_property
     def root(self) -> Floats:
@@ -68,6 +97,11 @@ class Spectrum:
         root: Floats = (self.vectors / np.sqrt(self.values)) @ self.vectors.T
         return root
 
+    @cached_property
+    def whitening(self) -> Floats:
+        """R^(−1/2) S⁻¹."""
+        return self.inverse_root / self.deviation
+
     def log_determinant(self) -> float:
         """log det Σ, for an invertible Σ."""
         return float(2 * np.log(self.deviation).sum() + np.log(self.values).sum())
@@ -75,7 +109,7 @@ class Spectrum:
     @property
     def indefinite(self) -> bool:
         """Whether some direction has a negative variance, beyond what rounding explains."""
-        return bool(self.values[0] < -SINGULAR * self.values[-1])
+        return not self._clearly_invertible and bool(self.values[0] < -SINGULAR * self.values[-1])
 
     def require_invertible(
         self, remedy: str = 'Drop one of them, or fit with method="shrunk".'
@@ -85,8 +119,7 @@ class Spectrum:
                 f"{self.labels[self.deviation.argmin()]} is constant, "
                 "so the covariance is singular. Drop that column."
             )
-        floor = SINGULAR * self.values[-1]
-        if self.values[0] > floor:
+        if self._clearly_invertible or self.values[0] > (floor := SINGULAR * self.values[-1]):
             return
         # The first k columns that are singular together have just one direction without spread.
         r = self.correlation
@@ -145,14 +178,15 @@ def as_symmetric(data: Data, what: str, maker: str) -> tuple[Floats, Names | Non
             f"{what} is not symmetric: it has both {matrix[i, j]} and {matrix[j, i]} for "
             f"{labels[i]} and {labels[j]}. Make them equal."
         )
-    return np.tril(matrix) + np.tril(matrix, -1).T, names
+    return np.where(np.tri(p, dtype=bool), matrix, matrix.T) + 0.0, names
 
 
 def standardised(cov: Floats) -> Floats:
     """The correlation matrix, in which a constant column is correlated with no other."""
     deviation = np.sqrt(cov.diagonal())
     deviation[deviation == 0] = 1
-    correlation: Floats = cov / np.outer(deviation, deviation)
+    correlation = np.outer(deviation, deviation)
+    np.divide(cov, correlation, out=correlation)
     np.fill_diagonal(correlation, 1)
     return correlation
 

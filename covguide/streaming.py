@@ -52,7 +52,7 @@ class Moments:
         ```
         """
         table = as_table(rows, missing)
-        library = None if table.frame is None else table.frame.implementation.value
+        library = table.header[1] if table.header else None
         return cls(scatter(table, least_rows=0), table.names, library)
 
     @property
@@ -91,7 +91,7 @@ class Moments:
         if not (self.n or self._names):
             return other
         a, b = self._sums, other._sums
-        if self._names and other._names:
+        if self._names and other._names and self._names != other._names:
             find(other._names, self._names, "One part")
             names = find(self._names, other._names, "One part")
             b = b.reordered([other._names.index(name) for name in names])

@@ -1,6 +1,7 @@
 """The one form that observations take inside the package."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
@@ -13,8 +14,10 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Names = tuple[Hashable, ...]
 
-BLOCK_CELLS = 40_000  # a block of this many floats stays in the processor's cache
-LEAST_BLOCK_ROWS = 2_000  # fewer would starve the matrix product
+Header = tuple[Any, str]  # a data frame's column labels, and the name of its library
+
+BLOCK_CELLS = 65_536  # a block of this many floats stays in the processor's cache
+FEW, MANY = 8, 100  # columns
 
 
 @dataclass
@@ -26,11 +29,11 @@ class Table:
     `require_finite` to learn where.
     """
 
-    parts: list[NDArray[Any]]  # each is columns × rows: a whole array, or one column of a frame
+    parts: list[NDArray[Any]]  # each is columns × rows: a whole table, or one column of it
     labels: list[str]  # what an error calls each column
     names: Names | None = None  # the caller's column names
     index: Any = None  # the caller's row labels
-    frame: Any = None  # the caller's data frame, as narwhals sees it
+    header: Header | None = None  # if the caller gave a data frame
     kept: Mask | None = None  # which of the caller's rows are here, if not all
     weights: Floats | None = None  # one for each row, positive and at most 1
     gaps: Mask | None = None  # columns × rows: the missing values that "pairwise" leaves in
@@ -52,8 +55,13 @@ class Table:
     def row(self, i: int) -> Floats:
         return np.concatenate([part[:, i] for part in self.parts], dtype=np.float64)
 
-    def first_row(self) -> Floats:
-        return self.row(0)
+    def typical_row(self) -> Floats:
+        """For each column, a value of its own that is likely to lie near its mean."""
+        if self.weights is not None:
+            return self.row(int(self.weights.argmax()))
+        step = self.n // 16 + 1
+        sample = np.concatenate([part[:, ::step] for part in self.parts], dtype=np.float64)
+        return np.sort(sample)[:, sample.shape[1] // 2].copy()
 
     def floats(self) -> Floats:
         """A checked float64 copy, columns × rows."""
@@ -62,17 +70,29 @@ class Table:
             self.require_finite()
         return values
 
-    def blocks(self, origin: Floats) -> Iterator[tuple[slice, Floats]]:
-        """Yield runs of rows less `origin`, each as columns × rows in one reused buffer."""
-        size = max(BLOCK_CELLS // self.p, LEAST_BLOCK_ROWS)
-        buffer = np.empty((self.p, min(size, self.n)))
-        for start in range(0, self.n, size):
-            rows, block = slice(start, start + size), buffer[:, : self.n - start]
-            done = 0
+    def blocks(
+        self, origin: Floats, offset: Floats | None = None
+    ) -> Iterator[tuple[slice, Floats]]:
+        """Yield runs of rows less origin + offset, each as columns × rows in one reused buffer.
+
+        NumPy is fast along long runs of memory. So the buffer lies as the caller's array does,
+        unless its rows are very short, and the origin is repeated to match.
+        """
+        n, p = self.n, self.p
+        size = max(BLOCK_CELLS // p, 8_192 if p < MANY else 2_048)
+        across, down = map(abs, self.parts[0].strides)
+        by_rows = len(self.parts[0]) > FEW and across < down
+        buffer = np.empty((p, min(size, n)), order="F" if by_rows else "C")
+        shift = (
+            np.tile(origin, (size, 1)).T if by_rows and p < MANY and n > size else origin[:, None]
+        )
+        for start in range(0, n, size):
+            rows, block, done = slice(start, start + size), buffer[:, : n - start], 0
             for part in self.parts:
-                columns = slice(done, done + len(part))
-                subtract(part[:, rows], origin[columns, None], out=block[columns])
-                done += len(part)
+                columns = slice(done, done := done + len(part))
+                subtract(part[:, rows], shift[columns, : n - start], out=block[columns])
+            if offset is not None and offset.any():
+                block -= offset[:, None]
             yield rows, block
 
     def where(self, keep: Mask) -> "Table":
@@ -81,14 +101,14 @@ class Table:
         if self.kept is not None:
             kept = self.kept.copy()
             kept[self.kept] = keep
-        parts = [part[:, keep] for part in self.parts]
+        rows = np.flatnonzero(keep)
+        parts = [part[:, rows] for part in self.parts]
         weights = None if self.weights is None else self.weights[keep]
         return replace(self, parts=parts, kept=kept, weights=weights)
 
     def pop(self) -> NDArray[Any]:
         """Take off the last column, which was joined on only to line it up with the rest."""
         self.labels.pop()
-        self.names = self.names and self.names[:-1]
         column: NDArray[Any] = self.parts.pop()[0]
         return column
 
@@ -102,11 +122,7 @@ class Table:
 
     def labelled(self, matrix: Floats) -> Any:
         """A p × p result as the caller's kind of data frame, if the caller gave one."""
-        if self.frame is None:
-            return matrix
-        library = self.frame.implementation
-        frame = self.frame.to_native() if library.is_pandas_like() else self.frame
-        return square_frame(matrix, frame.columns, library.value)
+        return matrix if self.header is None else square_frame(matrix, *self.header)
 
     def require_rows(self, least: int) -> None:
         advice = (
@@ -153,7 +169,18 @@ def square_frame(matrix: Floats, columns: Any, library: str) -> Any:
         return nw.from_numpy(matrix, schema=list(columns), backend=backend).to_native()
     pandas = backend.to_native_namespace()
     columns = pandas.Index(columns) if isinstance(columns, tuple) else columns
-    return pandas.DataFrame(matrix, index=columns, columns=columns)
+    return pandas.DataFrame(matrix, index=columns, columns=columns, copy=False)
+
+
+@contextmanager
+def unbuffered() -> Iterator[None]:
+    """For work on blocks. Overflow is left to show in the result, and NumPy works in place.
+
+    It would first copy any run of values that is much shorter than its own buffer.
+    """
+    with np.errstate(all="ignore"):  # leaving this restores the buffer's size too
+        np.setbufsize(1_024)
+        yield
 
 
 def subtract(values: NDArray[Any], origin: Floats, *, out: Floats) -> None:
