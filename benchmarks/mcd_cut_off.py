@@ -1,6 +1,6 @@
 """Refit the constants `FLATNESS` of covguide/laws.py. Run it after any change to the search.
 
-    OPENBLAS_NUM_THREADS=1 python benchmarks/mcd_cut_off.py
+    OPENBLAS_NUM_THREADS=1 python -m benchmarks.mcd_cut_off
 
 For each shape it draws clean Gaussian tables, measures every row from the tightest half, and
 takes the quantile of d² that the cut-off stands for. The logarithm of that quantile, over the
@@ -8,9 +8,9 @@ one that ordinary rows would give, is fitted by least squares.
 """
 
 import numpy as np
-from outlier_rates import Floats, clean_table
 from scipy.optimize import least_squares
 
+from benchmarks.outlier_rates import Floats, clean_table
 from covguide.fitting import sample_fit
 from covguide.inputs import as_table
 from covguide.laws import DOUBTED, FLATNESS, Law, consistency, flatness

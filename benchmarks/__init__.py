@@ -1,0 +1,1 @@
+"""Simulations and timings that are too slow for the tests."""

@@ -1,0 +1,1 @@
+"""Time covguide and its peers in turn. Run it with `make bench`."""
