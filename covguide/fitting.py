@@ -64,11 +64,16 @@ def sample_fit(table: Table, factor: float = 1) -> Gaussian:
             f"With {table.n} rows and {table.p} columns the covariance is singular. "
             'Use more rows than columns, or fit with method="shrunk".'
         )
-    sums = scatter(table)
-    cov = factor * sums.covariance_matrix(1)
-    gaussian = Gaussian._from_parts(sums.origin, sums.offset, cov, table.names)
+    gaussian = unchecked_fit(table, factor)
     gaussian._spectrum.require_invertible()
     return gaussian
+
+
+def unchecked_fit(table: Table, factor: float = 1) -> Gaussian:
+    sums = scatter(table)
+    cov = sums.covariance_matrix(1)
+    cov *= factor
+    return Gaussian._from_parts(sums.origin, sums.offset, cov, table.names)
 
 
 @unbuffered()
@@ -78,24 +83,23 @@ def shrunk_fit(table: Table) -> Gaussian:
     noise = Σ ‖zzᵀ − R‖² / n² = (mean ‖z‖⁴ − ‖R‖²) / n, over the rows z of z-scores
     """
     table.require_rows(3)
-    n, p, sums = table.n, table.p, scatter(table)
-    cov = sums.covariance_matrix(1)
-    sample = Gaussian._from_parts(sums.origin, sums.offset, cov, table.names)
-    variances = cov.diagonal()
+    n, p, sample = table.n, table.p, unchecked_fit(table)
+    variances = sample.cov.diagonal()
     per_deviation = 1 / np.sqrt(np.where(variances, variances, 1) * (1 - 1 / n))
     fourth = 0.0
     for _, z in sample._deviations(table):
         z *= per_deviation[:, None]
         lengths = np.einsum("ij,ij->j", z, z)
         fourth += lengths @ lengths
-    off_diagonal = standardised(cov)
+    off_diagonal = standardised(sample.cov)
     np.fill_diagonal(off_diagonal, 0)
     signal = np.vdot(off_diagonal, off_diagonal)
     noise = (fourth / n - signal - p) / n
     share = min(max(noise / signal, 0), 1) if signal else 0
-    shrunk = (1 - share) * cov + 0.0
+    shrunk = np.multiply(1 - share, sample.cov, out=off_diagonal)  # its memory is now spare
+    shrunk += 0.0  # turns −0.0 into 0.0
     np.fill_diagonal(shrunk, variances)
-    gaussian = Gaussian._from_parts(sums.origin, sums.offset, shrunk, table.names)
+    gaussian = Gaussian._from_parts(sample.mean, sample._remainder, shrunk, table.names)
     if share <= SINGULAR * p or not variances.all():  # the eigenvalues lie between s and p
         gaussian._spectrum.require_invertible("The rows are too alike to shrink. Drop one column.")
     return gaussian

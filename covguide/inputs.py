@@ -172,7 +172,7 @@ def split(pieces: list[Piece], by: Column, missing: Missing) -> tuple[Table, dic
     table = join([*pieces, labels], missing)
     codes = table.pop()
     order = codes.argsort(kind="stable")
-    parts = [part[:, order] for part in table.parts]
+    parts = [part.take(order, axis=1) for part in table.parts]
     edges = np.bincount(codes + 1).cumsum()
     return table, {
         group: Table([part[:, a:b] for part in parts], table.labels, table.names)

@@ -11,6 +11,7 @@ from covguide.table import FEW, Floats, Mask, Table, subtract, unbuffered
 
 SMALLEST = np.finfo(np.float64).smallest_normal
 MOST_CANCELLED = 16  # a sum of squares may shrink by this factor when its mean is taken out
+MOST_PASSES = 4  # one is usual, and a weighted constant too long for a float takes three
 
 
 @dataclass(frozen=True)
@@ -65,14 +66,14 @@ class Scatter:
 
     def covariance_matrix(self, ddof: float) -> Floats:
         scaled = self.matrix / self._divisor(ddof)
-        for j in np.flatnonzero(self.exponents):
+        for j in self.exponents.nonzero()[0]:
             in_units(scaled[j, j], 2 * self.exponents[j], f"The variance of {self.labels[j]}")
         return magnified(scaled, self.exponents)
 
     def correlation_matrix(self) -> Floats:
         squares = self.matrix.diagonal()
         require_spread(squares, self.labels)
-        r = np.outer(squares, squares)
+        r: Floats = squares[:, None] * squares
         np.divide(self.matrix, np.sqrt(r, out=r), out=r)
         return r.clip(-1, 1, out=r)
 
@@ -119,19 +120,21 @@ def accumulate(table: Table) -> tuple[Floats, Floats, Floats]:
     p, w = table.p, table.weights
     total = table.n if w is None else w.sum()
     origin, offset = table.typical_row(), np.zeros(p)
-    for _ in range(4):
-        sums, matrix, root = np.zeros(p), np.zeros((p, p)), np.ones(0)
+    for _ in range(MOST_PASSES):
+        sums, matrix, root = np.zeros(p), np.zeros(1), np.empty(0)
         for rows, d in table.blocks(origin, offset):
             if w is not None:
-                d *= (root := np.sqrt(w[rows]))
+                root = np.sqrt(w[rows])
+                d *= root
             elif len(root) != d.shape[1]:
                 root = np.ones(d.shape[1])
-            sums += d @ root
-            matrix += np.vecdot(d[:, None], d) if p < FEW else d @ d.T  # the quicker spelling
-        excess = np.outer(sums, sums)
+            sums += d @ root  # a product adds up faster than sum does
+            products = np.vecdot(d[:, None], d) if p < FEW else d @ d.T  # whichever is quicker
+            matrix = np.add(matrix, products, out=products)
+        excess = sums[:, None] * sums
         matrix -= np.divide(excess, total, out=excess)
         offset = offset + sums / total
-        if not (excess.diagonal() > MOST_CANCELLED * matrix.diagonal()).any():
+        if not np.count_nonzero(excess.diagonal() > MOST_CANCELLED * matrix.diagonal()):
             break
     return origin, offset, matrix
 
@@ -150,7 +153,7 @@ def exponents_for(largest: Floats) -> NDArray[np.intc]:
 
 def magnified(matrix: Floats, exponents: NDArray[np.intc]) -> Floats:
     """The products that the columns would have if each were multiplied by a power of two."""
-    if not exponents.any():
+    if not np.count_nonzero(exponents):
         return matrix
     products: Floats = np.ldexp(matrix, np.add.outer(exponents, exponents))
     return products + 0.0  # adding zero turns −0.0 into 0.0

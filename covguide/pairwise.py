@@ -41,9 +41,9 @@ def shared_sums(table: Table, gaps: Mask) -> tuple[Floats, Floats, Floats, Mask]
     origin = np.array([x[i] for x, i in zip(table.columns, present, strict=True)], dtype=float)
     n, x, xx, xy = np.zeros((4, table.p, table.p))
     for rows, block in table.blocks(origin):
-        bits = block.view(np.int64)
-        bits *= ~gaps[:, rows]  # this clears a NaN, which as a float would survive
-        there = (~gaps[:, rows]).astype(float)
+        bits, kept = block.view(np.int64), ~gaps[:, rows]
+        bits *= kept  # as integers, because NaN times zero is still NaN
+        there = kept.astype(float)
         n += there @ there.T
         x += block @ there.T
         xy += block @ block.T

@@ -5,8 +5,9 @@ import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import compress, repeat
+from itertools import chain, compress, repeat
 from numbers import Number
+from operator import countOf
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -83,7 +84,7 @@ def read_column(column: Column, label: str, ordinal: bool = False) -> Piece:
     if native(column, "Series") and is_plain(column.dtype):
         return Piece(column.to_numpy()[None], [named(column, label)], rows=index_of(column))
     pandas = sys.modules.get("pandas")
-    if pandas and isinstance(column, pandas.Index | pandas.api.extensions.ExtensionArray):
+    if pandas and isinstance(column, (pandas.Index, pandas.api.extensions.ExtensionArray)):
         return read_column(pandas.Series(column), label, ordinal)._replace(rows=None)
     column = wrap(column)
     if is_series(column):
@@ -175,17 +176,17 @@ def read_groups(by: Column) -> tuple[Piece, Names]:
     with suppress(TypeError):  # labels that have no order stay as they came
         groups = sorted(groups)
     place = {group: i for i, group in enumerate(groups)}
-    small = np.min_scalar_type(-len(groups) - 1)  # short integers sort fastest
-    codes = np.fromiter(map(place.get, items, repeat(-1)), small, len(items))[None]
+    codes = np.fromiter(map(place.get, items, repeat(-1)), np.intp, len(items))[None]
+    codes = codes.astype(np.min_scalar_type(-len(groups) - 1))  # short integers sort fastest
     return Piece(codes, ["by"], codes < 0, index_of(by)), tuple(groups)
 
 
 def as_array(values: Any, label: str) -> NDArray[Any]:
     if isinstance(values, np.ndarray):
         return values if hasattr(values, "mask") else np.asarray(values)
+    if type(values) is list and values and (floats := packed(values)) is not None:
+        return floats
     kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
-    if kinds == {float}:  # struct copies them three times as fast as NumPy does
-        return np.frombuffer(struct.Struct(f"{len(values)}d").pack(*values))
     if any(issubclass(kind, Mapping) or kind.__name__ == "Series" for kind in kinds):
         raise TypeError(
             f"{label} is a list of dicts or series, whose labels would be lost. "
@@ -203,6 +204,18 @@ def as_array(values: Any, label: str) -> NDArray[Any]:
     return array
 
 
+def packed(items: list[Any]) -> NDArray[Any] | None:
+    """A list of floats, or of equal rows of them, which struct copies faster than NumPy does."""
+    shape: tuple[int, ...] = (len(items),)
+    if type(items[0]) is list and countOf(map(type, items), list) == len(items):
+        if len(set(map(len, items))) > 1:
+            return None
+        shape, items = (len(items), len(items[0])), list(chain.from_iterable(items))
+    if not items or type(items[0]) is not float or countOf(map(type, items), float) < len(items):
+        return None
+    return np.frombuffer(struct.Struct(f"{len(items)}d").pack(*items)).reshape(shape)
+
+
 def unmask(columns: NDArray[Any], labels: list[str]) -> Piece:
     gaps = np.ma.getmaskarray(columns) if hasattr(columns, "mask") else None
     return Piece(np.asarray(columns), labels, gaps)
@@ -210,7 +223,7 @@ def unmask(columns: NDArray[Any], labels: list[str]) -> Piece:
 
 def wrap(data: Any) -> Any:
     """Put a frame or series of any library behind the narwhals interface."""
-    if isinstance(data, np.ndarray | Sequence | Mapping | Number):
+    if isinstance(data, (list, np.ndarray, Sequence, Mapping, Number)):
         return data
     if hasattr(type(data), "divisions"):  # a Dask frame or series
         raise not_computed(data, "compute")
@@ -237,8 +250,8 @@ def native(data: Any, kind: str) -> str | None:
 
     Narwhals can take longer than the sums, so their plain numbers are read without it.
     """
-    library = type(data).__module__.partition(".")[0]
-    return library if library in ("pandas", "polars") and type(data).__name__ == kind else None
+    library = type(data).__module__.partition(".")[0] if type(data).__name__ == kind else None
+    return library if library in ("pandas", "polars") else None
 
 
 def is_plain(dtype: Any = None, *others: Any) -> bool:

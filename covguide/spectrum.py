@@ -185,7 +185,7 @@ def standardised(cov: Floats) -> Floats:
     """The correlation matrix, in which a constant column is correlated with no other."""
     deviation = np.sqrt(cov.diagonal())
     deviation[deviation == 0] = 1
-    correlation = np.outer(deviation, deviation)
+    correlation: Floats = deviation[:, None] * deviation
     np.divide(cov, correlation, out=correlation)
     np.fill_diagonal(correlation, 1)
     return correlation

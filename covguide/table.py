@@ -16,8 +16,8 @@ Names = tuple[Hashable, ...]
 
 Header = tuple[Any, str]  # a data frame's column labels, and the name of its library
 
-BLOCK_CELLS = 65_536  # a block of this many floats stays in the processor's cache
-FEW, MANY = 8, 100  # columns
+BLOCK_CELLS = 80_000  # a block of this many floats stays in the processor's cache
+FEW, MANY = 8, 40  # numbers of columns at which the quickest way through memory changes
 
 
 @dataclass
@@ -61,7 +61,8 @@ class Table:
             return self.row(int(self.weights.argmax()))
         step = self.n // 16 + 1
         sample = np.concatenate([part[:, ::step] for part in self.parts], dtype=np.float64)
-        return np.sort(sample)[:, sample.shape[1] // 2].copy()
+        sample.sort()
+        return sample[:, sample.shape[1] // 2].copy()
 
     def floats(self) -> Floats:
         """A checked float64 copy, columns × rows."""
@@ -79,19 +80,19 @@ class Table:
         unless its rows are very short, and the origin is repeated to match.
         """
         n, p = self.n, self.p
-        size = max(BLOCK_CELLS // p, 8_192 if p < MANY else 2_048)
+        size = BLOCK_CELLS // p if p <= FEW else 16_384 if p < MANY else 4_096
         across, down = map(abs, self.parts[0].strides)
         by_rows = len(self.parts[0]) > FEW and across < down
         buffer = np.empty((p, min(size, n)), order="F" if by_rows else "C")
-        shift = (
-            np.tile(origin, (size, 1)).T if by_rows and p < MANY and n > size else origin[:, None]
-        )
+        shift = origin[:, None]
+        if by_rows and p < MANY and n > size:
+            shift = np.tile(origin, (size, 1)).T
         for start in range(0, n, size):
             rows, block, done = slice(start, start + size), buffer[:, : n - start], 0
             for part in self.parts:
                 columns = slice(done, done := done + len(part))
                 subtract(part[:, rows], shift[columns, : n - start], out=block[columns])
-            if offset is not None and offset.any():
+            if offset is not None and np.count_nonzero(offset):
                 block -= offset[:, None]
             yield rows, block
 
@@ -185,7 +186,8 @@ def unbuffered() -> Iterator[None]:
 
 def subtract(values: NDArray[Any], origin: Floats, *, out: Floats) -> None:
     """Write values − origin as float64, without first rounding integers too long for it."""
-    if values.dtype.kind in "iu" and values.itemsize == 8 and np.abs(origin).max() >= 2**52:
+    long = values.dtype.kind in "iu" and values.itemsize == 8
+    if long and np.abs(origin[..., 0]).max() >= 2**52:
         low = np.fmod(values, 2**11)  # the other 53 bits fit a float exactly
         np.add((values - low) - origin, low, out=out)
     else:

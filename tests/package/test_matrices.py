@@ -116,3 +116,40 @@ def test_small_axes_survive_beside_huge_ones():
 def test_an_unknown_method_is_refused():
     with pytest.raises(ValueError, match='"pearson", "spearman" or "kendall"'):
         cg.correlation_matrix(STUDENTS, method="tau")
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize(("n", "p"), [(60_001, 3), (20_001, 8), (35_001, 9), (9_001, 45)])
+def test_every_layout_of_blocks_gives_the_same_sums(n, p, order):
+    data = np.asarray(table(n, p), order=order)
+    assert_allclose(cg.covariance_matrix(data), np.cov(data.T), rtol=1e-10, atol=1e-12)
+    g = cg.fit_gaussian(data)
+    assert_allclose(np.cov(g.whiten(data).T), np.eye(p), atol=1e-8)
+    assert_allclose(g.mahalanobis(data), np.linalg.norm(g.whiten(data), axis=1))
+
+
+def test_a_poor_first_guess_at_the_mean_costs_no_digits():
+    x = np.random.default_rng(0).standard_normal(1_000_000)
+    x[:: len(x) // 16 + 1] = 1e9  # just the rows that the guess is taken from
+    assert_allclose(cg.covariance_matrix(x), x.var(ddof=1), rtol=1e-13)
+
+
+def test_long_columns_are_ranked_and_refused_as_short_ones_are():
+    data = table(30_000, 4).round(2)
+    expected = pd.DataFrame(data).corr(method="spearman")
+    assert_allclose(cg.correlation_matrix(data, method="spearman"), expected)
+    data[7, 1] = data[3, 2] = np.nan
+    with pytest.raises(ValueError, match="column 1 has a missing value in row 7"):
+        cg.correlation_matrix(data, method="spearman")
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+@pytest.mark.parametrize("n", [50, 60_000])
+def test_short_and_long_frames_are_read_alike(library, n):
+    x, y = table(n, 2).T
+    result = cg.covariance_matrix(library.DataFrame({"x": x, "y": y}))
+    assert type(result) is library.DataFrame
+    assert list(result.columns) == ["x", "y"]
+    assert_allclose(result.to_numpy(), np.cov(x, y))
+    with pytest.raises(ValueError, match="'y' has a missing value in row 1"):
+        cg.covariance_matrix(library.DataFrame({"x": x, "y": [0.5, None, *y[2:].tolist()]}))

@@ -59,3 +59,11 @@ def test_a_dropped_row_takes_its_weight_with_it():
 def test_wrong_weights_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         cg.covariance_matrix(pd.DataFrame(DATA), **options)
+
+
+@pytest.mark.parametrize("n", [7, 100_000])
+def test_a_constant_too_long_for_a_float_has_no_spread(n):
+    rng = np.random.default_rng(0)
+    data = {"id": np.full(n, 1_700_000_000_000_000_077), "x": rng.standard_normal(n)}
+    for weights in None, *rng.random((10, n)):
+        assert not cg.covariance_matrix(data, weights=weights)[0].any()
