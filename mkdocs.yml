@@ -3,7 +3,6 @@ site_url: !ENV SITE_URL
 site_description: >-
   Covariance, correlation, the multivariate Gaussian and Mahalanobis distance,
   taught with code that runs and numbers that are checked.
-copyright: Text and code are under the MIT licence.
 
 nav:
   - Home: index.md
@@ -24,7 +23,8 @@ nav:
       - PyTorch and latent Gaussians: next/pytorch.md
       - How far to trust r: next/trusting-r.md
   - How-to:
-      - Find unusual rows: how-to/unusual-rows.md
+      - Correlate a table: how-to/messy-table.md
+      - Find outliers: how-to/unusual-rows.md
       - Missing values: how-to/missing-values.md
       - Singular covariance: how-to/singular-covariance.md
       - Draw an ellipse: how-to/draw-an-ellipse.md
@@ -73,8 +73,6 @@ theme:
       accent: custom
       toggle: { icon: material/white-balance-sunny, name: Switch to light mode }
 
-extra:
-  generator: false
 extra_css: [assets/site.css]
 
 plugins:
@@ -101,7 +99,7 @@ plugins:
     cache: false  # its key leaves out the package
 
 hooks: [sitekit/hooks.py]
-watch: [covguide, sitekit, theme]
+watch: [covguide, theme]
 
 markdown_extensions:
   attr_list: {}

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sitekit import ROOT, browser_python, figures, optional, snippets, standalone
-from sitekit.figures import Drawing
+from sitekit import ROOT, browser_python, optional, snippets, standalone, style
+from sitekit.drawing import Drawing
 from sitekit.source import Block, Source
 
 START = re.compile(r'data-start="([^"]*)"')
@@ -59,7 +59,7 @@ def execute(sources: list[Source]) -> dict[Source, Results]:
 def fingerprint() -> bytes:
     """A digest of all that a page's code depends on, other than itself."""
     package = [p for p in (ROOT / "covguide").rglob("*.*") if p.suffix != ".pyc"]
-    paths = sorted([*package, *(ROOT / "sitekit").glob("*.py"), figures.PALETTE, figures.STYLE])
+    paths = sorted([*package, *(ROOT / "sitekit").glob("*.py"), style.PALETTE, style.STYLE])
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
 
 

@@ -93,6 +93,7 @@ class _FinishBlocks(Postprocessor):
         text = text.replace("<pre><span></span><code>", '<pre><code tabindex="0">')
         scrolling = r'<div class="scrolls" tabindex="0"><table class="plain">\1</table></div>'
         text = re.sub(r"<table>(.*?)</table>", scrolling, text, flags=re.S)
+        text = re.sub(r'<span class="gr">.*', r'<span class="message">\g<0></span>', text)
         # Names and spaces take no colour, and their spans would be a third of a page's elements.
         return re.sub(r'<span class="(?:n|nn|nb|w)">([^<]*)</span>', r"\1", text)
 

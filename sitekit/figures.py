@@ -1,90 +1,21 @@
-"""Turn what a block drew into a light and a dark SVG.
-
-A figure is drawn once, in the light palette. Its dark twin is the same SVG with each colour
-swapped, so the two cannot differ in anything else.
-"""
+"""Check a page's figures, and collect each as its block draws it."""
 
 import io
 import itertools
 import re
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
-from unittest import mock
 
 import matplotlib as mpl
 import matplotlib.figure
 import matplotlib.pyplot as plt
-from cycler import cycler
-from matplotlib.font_manager import fontManager
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
-from sitekit import ROOT
+from sitekit.drawing import Drawing, from_svg
 from sitekit.source import Block, PageError, Source
 
-PALETTE = ROOT / "theme/css/palette.css"
-STYLE = ROOT / "theme/figures.mplstyle"
-
-# "C0" to "C9". Where Matplotlib has a like hue it keeps its place, so pasted code looks alike.
-CYCLE = ("blue", "orange", "green", "red", "plum", "ink", "paper", "grey", "rule", "wash")
 MAX_INCHES = 6.4  # any wider, and the labels are too small to read on a phone
-PIXELS_PER_POINT = 1.45
 MIN_ALT_WORDS = 8
-
-
-@dataclass(frozen=True)
-class Drawing:
-    light: str
-    dark: str
-    width: int
-    height: int
-
-
-def palettes() -> tuple[dict[str, str], dict[str, str]]:
-    """The light and the dark colours by name, as the style sheet defines them."""
-    rules = re.findall(r"\{(.*?)\}", PALETTE.read_text(encoding="utf-8"), re.S)
-    light, dark = (dict(re.findall(r"--cg-(\w+): (#\w{6})", rule)) for rule in rules)
-    return light, dark
-
-
-@cache
-def _load_fonts() -> None:
-    for face in ("Regular", "It", "Bold"):
-        fontManager.addfont(ROOT / f"node_modules/source-sans/TTF/SourceSans3-{face}.ttf")
-
-
-def settings() -> dict[Any, Any]:
-    """Matplotlib's settings for the site."""
-    _load_fonts()
-    colour, _ = palettes()
-    roles = {
-        "ink": "text.color axes.labelcolor axes.titlecolor patch.edgecolor hatch.color",
-        "grey": "xtick.labelcolor ytick.labelcolor",
-        "rule": "axes.edgecolor xtick.color ytick.color grid.color legend.edgecolor",
-        "paper": "legend.facecolor figure.facecolor figure.edgecolor axes.facecolor",
-    }
-    return {
-        **mpl.rc_params_from_file(STYLE, use_default_template=False),
-        **{key: colour[name] for name, keys in roles.items() for key in keys.split()},
-        "axes.prop_cycle": cycler(color=[colour[name] for name in CYCLE]),
-    }
-
-
-@contextmanager
-def style() -> Iterator[None]:
-    plt.switch_backend("svg")
-    # A snippet may end as a script would, by showing its figure. Here that has nothing to do.
-    with mpl.rc_context(settings()), mock.patch.object(plt, "show"):
-        yield
-    discard()
-
-
-def discard() -> None:
-    plt.close("all")
 
 
 def faults(source: Source) -> Iterator[PageError]:
@@ -106,6 +37,10 @@ def faults(source: Source) -> Iterator[PageError]:
         if figure.name in seen:
             yield source.fault(line, f"two figures are named {figure.name}.svg")
         seen.add(figure.name)
+
+
+def discard() -> None:
+    plt.close("all")
 
 
 def take(source: Source, block: Block) -> Drawing | None:
@@ -143,39 +78,3 @@ def _refuse_overlaps(figure: mpl.figure.Figure) -> None:
     for (one, box), (other, other_box) in itertools.combinations(boxes, 2):
         if box.overlaps(other_box):
             raise ValueError(f"the labels {one!r} and {other!r} overlap")
-
-
-def from_svg(svg: str) -> Drawing:
-    """Both schemes of an SVG that Matplotlib drew in the light palette."""
-    light, dark = palettes()
-    swap = {light[name]: dark[name] for name in light}
-    svg = re.sub(r"<metadata>.*?</metadata>|<!--.*?-->", "", svg[svg.index("<svg") :], flags=re.S)
-    colour = re.compile(r"(?<=: )#[0-9a-f]{6}\b")
-    foreign = set(colour.findall(svg)) - set(swap)
-    if foreign or "<image" in svg:
-        what = ", ".join(sorted(foreign)) or "a raster image"
-        raise ValueError(f'{what} cannot follow the colour scheme; draw with "C0" to "C9"')
-    # Matplotlib leaves a black fill unsaid, because it is SVG's default.
-    svg = svg.replace("<svg ", f'<svg style="fill: {light["ink"]}" ', 1)
-    # A hundredth of a point is finer than any screen, and a third of the bytes.
-    svg = re.sub(r' (?:d|x|y)="[^"]*"', lambda m: re.sub(r"(\.\d\d)\d+", r"\1", m[0]), svg)
-    svg = _thinned(re.sub(r"\s+", " ", svg))
-    width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', svg)[0])
-    return Drawing(
-        svg,
-        colour.sub(lambda m: swap[m[0]], svg),
-        round(width * PIXELS_PER_POINT),
-        round(height * PIXELS_PER_POINT),
-    )
-
-
-def _thinned(svg: str) -> str:
-    """Drop each marker that lands on two of its like, where it would cost time and not be seen."""
-    seen: Counter[tuple[str, int, int, str]] = Counter()
-
-    def marker(match: re.Match[str]) -> str:
-        spot = (match[1], round(float(match[2])), round(float(match[3])), match[4])
-        seen[spot] += 1
-        return match[0] if seen[spot] <= 2 else ""
-
-    return re.sub(r'<use xlink:href="(#m\w+)" x="([-\d.]+)" y="([-\d.]+)"([^>]*)/> ', marker, svg)

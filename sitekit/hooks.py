@@ -11,9 +11,9 @@ from mkdocs.structure.pages import Page
 from nbclient.exceptions import CellExecutionError
 
 from sitekit import assets, browser_python, buttons, execution, install, labs, notebooks
+from sitekit.drawing import Drawing
 from sitekit.execution import Results
 from sitekit.extension import without_comments
-from sitekit.figures import Drawing
 from sitekit.source import PageError, Source, package_docstrings
 
 WITH_NOTEBOOKS = ("lesson/", "next/", "labs/")

@@ -6,10 +6,10 @@ def _prepare() -> None:
     import pandas as pd
     from matplotlib_inline.backend_inline import set_matplotlib_formats
 
-    from sitekit import figures
+    from sitekit import style
 
     set_matplotlib_formats("svg")
-    mpl.rcParams.update(figures.settings())
+    mpl.rcParams.update(style.settings())
     pd.set_option("display.notebook_repr_html", False)
 
 

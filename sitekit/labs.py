@@ -13,8 +13,8 @@ from unittest import mock
 
 from bs4 import BeautifulSoup
 
-from sitekit import execution, figures
-from sitekit.figures import Drawing
+from sitekit import execution
+from sitekit.drawing import Drawing, from_svg
 from sitekit.source import Source
 
 
@@ -38,7 +38,7 @@ def execute(source: Source, convert: Callable[[], str]) -> list[Output]:
             printed = [pre.get_text().rstrip() for pre in cell.select(".jp-RenderedText pre")]
             image = cell.select_one(".jp-RenderedSVG img")
             svg = image and base64.b64decode(str(image["src"]).partition(",")[2]).decode()
-            _outputs[key].append(Output("\n".join(printed), figures.from_svg(svg) if svg else None))
+            _outputs[key].append(Output("\n".join(printed), from_svg(svg) if svg else None))
     return _outputs[key]
 
 

@@ -21,7 +21,8 @@ from sybil.example import SybilFailure
 from sybil.parsers.abstract.doctest import DocTestStringParser
 from sybil.region import Lexeme
 
-from sitekit import figures
+from sitekit import figures, style
+from sitekit.drawing import Drawing
 from sitekit.source import Block, PageError, Source, blank
 
 Namespace = dict[str, Any]
@@ -90,7 +91,7 @@ def session() -> Iterator[Namespace]:
         chdir(folder),
         mock.patch.dict(os.environ, COLUMNS="80"),  # pandas fits its output to the terminal
         np.printoptions(),
-        figures.style(),
+        style.applied(),
     ):
         yield {"__name__": "__main__"}
     if pandas := sys.modules.get("pandas"):
@@ -98,7 +99,7 @@ def session() -> Iterator[Namespace]:
             pandas.reset_option("^display")
 
 
-def run(source: Source, block: Block, namespace: Namespace) -> figures.Drawing | None:
+def run(source: Source, block: Block, namespace: Namespace) -> Drawing | None:
     """Run one block, compare what it prints with what it shows, and return what it drew."""
     __tracebackhide__ = True
     figures.discard()  # left by a block that failed, or by a docstring

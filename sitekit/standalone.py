@@ -27,7 +27,7 @@ class _Statement:
 @cache
 def script(source: Source, block: Block) -> str:
     own = _own_code(block)
-    needed = _reads(own)
+    needed = names(own).reads
     lead: list[str] = []
     for earlier in reversed([s for start, s in _statements(source) if start < block.start]):
         if needed & (earlier.defines | earlier.changes):
@@ -65,7 +65,7 @@ def _statements(source: Source) -> list[tuple[int, _Statement]]:
     generators: set[str] = set()
     for block in source.snippets:
         for code, prints in _split(block):
-            reads, defines = _reads(code), names(code).defines
+            reads, defines = names(code).reads, names(code).defines
             changes = reads & generators  # a random draw moves its generator on
             if _is_import(code):
                 modules |= defines
@@ -87,11 +87,6 @@ def _split(block: Block) -> Iterator[tuple[str, bool]]:
     for node in ast.parse(block.text).body:
         code = "".join(lines[node.lineno - 1 : node.end_lineno])
         yield code, "print" in names(code).reads and not isinstance(node, ast.FunctionDef)
-
-
-def _reads(code: str) -> frozenset[str]:
-    """A file that the code mentions counts as a name."""
-    return names(code).reads | set(re.findall(r'"[\w-]+\.csv"', code))
 
 
 def _is_import(code: str) -> bool:

@@ -9,8 +9,8 @@ from sitekit import ROOT
 from tests.site.pages import PAGES, article
 
 AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8")
-AUDIT = """async (options) => {
-  const { violations } = await axe.run({ resultTypes: ["violations"], ...options });
+AUDIT = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }"""
 READY = """!document.querySelector(
@@ -26,8 +26,6 @@ FETCHED = """async () => {
   const resources = performance.getEntriesByType("resource");
   return [...resources.map(({ name }) => name), ...pictures.map(({ src }) => src)];
 }"""
-# Only colours differ between the schemes.
-COLOUR_RULES = {"runOnly": ["color-contrast", "link-in-text-block"]}
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -36,7 +34,7 @@ def test_light_accessible_in_both_schemes_and_no_sideways_scroll(visit, site, ad
     page.wait_for_function(READY)
     page.evaluate(AXE)
     page.evaluate(OPEN_FOLDS, "details:not(.mkdocstrings-source)")
-    assert page.evaluate(AUDIT, {}) == []
+    assert page.evaluate(AUDIT) == []
     page.evaluate(OPEN_FOLDS, "details")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
@@ -49,7 +47,20 @@ def test_light_accessible_in_both_schemes_and_no_sideways_scroll(visit, site, ad
     page.evaluate(OPEN_FOLDS, ".note, .solution")
     page.set_viewport_size({"width": 1280, "height": 800})
     page.wait_for_function("document.getAnimations().length === 0")
-    assert page.evaluate(AUDIT, COLOUR_RULES) == []
+    assert page.evaluate(AUDIT) == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_editor_and_the_search_results_are_accessible(visit, scheme):
+    page = visit("", color_scheme=scheme, reduced_motion="reduce")
+    page.evaluate(AXE)
+    page.get_by_role("button", name="Run").first.click()
+    page.get_by_role("button", name="Stop").click()
+    assert page.evaluate(AUDIT) == []
+    page.get_by_role("textbox", name="Search").press_sequentially("ties")
+    page.locator(".md-search-result__link").first.wait_for()
+    page.wait_for_function("document.getAnimations().length === 0")
+    assert page.evaluate(AUDIT) == []
 
 
 def test_no_link_or_picture_is_dead(site):

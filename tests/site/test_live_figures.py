@@ -8,12 +8,12 @@ from tests.site.pages import CHAPTERS
 OPENING = {
     "lesson/deviations/": {"Covariance": "1.50"},
     "lesson/cosine/": {"Angle": "39.2°", "Cosine": "0.775"},
-    "lesson/covariance-matrix/": {"Variance along v": "3.30", "Largest eigenvalue": "3.58"},
+    "lesson/covariance-matrix/": {"Variance along v": "3.30", "Greatest variance": "3.58"},
     "lesson/rank-correlation/": {"Pearson": "0.94", "Spearman": "1.00"},
     "lesson/zero-correlation/": {"r of all points": "0.00"},
     "lesson/simpsons-paradox/": {"A pooled": "35.5%", "B pooled": "74.5%", "Ahead overall": "B"},
     "lesson/gaussian-ellipses/": {"d": "2.448", "Tilt": "45°"},
-    "lesson/mahalanobis/": {"Euclid, light": "2.36", "Mahalanobis, light": "5.15"},
+    "lesson/mahalanobis/": {"Ruler, light": "2.36", "Mahalanobis, light": "5.15"},
 }
 
 

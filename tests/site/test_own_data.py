@@ -22,6 +22,7 @@ def comma(value):
 
 
 CLEAN = "a,b\n" + rows("{},{}\n")
+NAMED = "name,a,b\n" + rows("n,{},{}\n")
 
 # name: (the file, what the page must say that it left out)
 SAME_AS_CLEAN = {
@@ -53,6 +54,23 @@ SAME_AS_CLEAN = {
     ),
     "title and no header": ("Survey\n" + rows("{},{}\n"), "1 row above the table"),
     "total": ("name,a,b\n" + rows("n,{},{}\n") + "Total,54000.75,48.5\n", "1 row with a total"),
+    "total by another name": (NAMED + "Gesamt,54000.75,48.5\n", "the total of the others"),
+    "total on top": (NAMED.replace("\n", "\nTotal (all),9,9\n", 1), "1 row with a total"),
+    "summaries": (NAMED + "Subtotal,1,1\nMean,2,2\nSD,3,3\n", "3 rows with a total"),
+    "ratings": ("name,a,b\n" + rows("Average,{},{}\n") + "Good,,\n", "1 row with no value"),
+    "years for names": (NAMED.replace("a,b", "2019,2020"), "No row"),
+    "years and a name": ("name,2019,2020,pop\n" + rows("n,{},{},7\n"), "No row"),
+    "footnote": (NAMED + "\n* estimate\nSource: ONS, 2020, 2021\n", "2 rows below the table"),
+    "second table": (CLEAN + "\nc,d\n1,2\n3,4\n", "3 rows below the table"),
+    "settings above": ("Range,0,100\nOperator,Bob\n" + NAMED, "2 rows above"),
+    "stray quotation marks": ("item\ta\tb\n" + rows('"A" grade\t{}\t{}\n'), "No row"),
+    "lined up with spaces": ("    a    b\n" + rows("n  {:>9}  {:>4}\n", float, float), "No row"),
+    "row numbers and a constant": (
+        "id,year,a,b\n"
+        + "".join(f"{i},2024,{a},{b}\n" for i, (a, b) in enumerate(zip(X, Y, strict=True))),
+        "No row",
+    ),
+    "sparse": ("a,b\n" + rows("{},{}\n" + "1,\n" * 199), "1,393 rows with no value"),
     "gaps": (CLEAN + "5,\n6,NA\n", "2 rows with no value for “b” (first: row 9)"),
     "gap in the first row": ("a,b\n5,\n" + rows("{},{}\n"), "1 row with no value for “b” (row 2)"),
     "text": (CLEAN + "5,<3\n", "1 row with no number for “b” (row 9, “<3”)"),
@@ -61,9 +79,12 @@ SAME_AS_CLEAN = {
 
 REFUSED = {
     "one column": ("a\n1\n2\n3\n", "Two columns of numbers"),
+    "units": ("a,b\n1 kg,2 m\n2 kg,3 m\n", "such as “3 m”"),
+    "some percentages": ("a,b\n5%,1\n7,2\n9%,4\n", "mixes percentages"),
+    "overflow": ("a,b\n1e308,1\n-1e308,5\n1,4\n", "too large"),
     "two rows": ("a,b\n1,2\n3,4\n", "At least 3"),
     "constant": ("a,b\n1,0.7\n2,0.7\n3,0.7\n", "“b” is constant"),
-    "open quotation": (CLEAN + '"5,1\n6,2\n', "row 9 is never closed"),
+    "open quotation": (CLEAN + '"5,1\n6,2\n', "row 9 is out of place or never closed"),
     "either mark": ("a\tb\n1,234\t1\n2,500\t3\n3\t2\n", "“1,234” in “a” can be read in two ways"),
     "long integers": (
         "a,b\n" + "".join(f"{17 * 10**17 + 100 * k},{k}\n" for k in range(9)),
@@ -118,8 +139,20 @@ def test_the_reader_settles_the_decimal_mark_and_the_header(page):
     give(page, REFUSED["either mark"][0])
     page.get_by_label("Decimal mark").select_option("Comma")
     assert shown(page) == expected([1.234, 2.5, 3], [1, 3, 2])
-    give(page, "2019,2020\n" + rows("{},{}\n"))
+    give(page, "a\tb\n1.234\t1.5\n987\t2.5\n12.500\t3.5\n")
+    expect(page.get_by_role("status")).to_contain_text("“1.234” is read as 1.234")
+    expect(page.get_by_label("Decimal mark")).to_be_visible()
+    give(page, "10,20\n" + rows("{},{}\n"))
+    expect(page.get_by_role("status")).to_contain_text("The first row is counted as data")
     page.get_by_label("The first row holds names").check()
+    page.get_by_label("Your table").press("Control+End")
+    page.keyboard.type("\n")  # an edit keeps the choice
+    assert shown(page) == expected(X, Y)
+
+
+def test_a_header_with_no_name_for_the_row_labels_lines_up(page):
+    give(page, "a\tb\tc\n" + rows("ann\t{}\t{}\t1\n"))
+    assert page.locator(".own-data th").all_inner_texts()[1:3] == ["a", "b"]
     assert shown(page) == expected(X, Y)
 
 
@@ -139,8 +172,8 @@ def test_pasting_replaces_the_example_and_dropping_works(page):
 def test_names_stay_text_and_nothing_is_sent(page):
     requests = []
     page.on("request", lambda request: requests.append(request))
-    give(page, "<img src=x onerror=alert(1)>,<b>b</b>\n" + rows("{},{}\n"))
-    expect(page.locator(".own-data th").nth(1)).to_have_text("<img src=x onerror=alert(1)>")
+    give(page, "<img src=x>,<b>b</b>\n" + rows("{},{}\n"))
+    expect(page.locator(".own-data th").nth(1)).to_have_text("<img src=x>")
     expect(page.locator(".own-data :is(img, b)")).to_have_count(0)
     assert [request.url for request in requests if request.resource_type != "font"] == []
 
@@ -159,6 +192,6 @@ def test_a_long_table_agrees_with_the_python_on_the_page(page, tmp_path):
     printed = subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
     assert printed[0] == f"r = {r}, Spearman = {spearman}"
     listed = [row.split() for row in page.locator(".own-data tr").all_inner_texts()[-5:]]
-    assert [(row[1], row[-1]) for row in listed] == [
+    assert [(row[1], row[2]) for row in listed] == [
         (line.split()[0], line.split()[-1]) for line in printed[-5:]
     ]

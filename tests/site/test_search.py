@@ -29,6 +29,16 @@ QUESTIONS = {
     "pooled or split": ["lesson/simpsons-paradox"],
     "conditional Gaussian": ["lesson/gaussian-ellipses"],
     "r against slope": ["lesson/cosine"],
+    "correlation with NaN": ["how-to/missing-values"],
+    "remove outliers from dataframe": ["how-to/unusual-rows"],
+    "anomaly detection": ["how-to/unusual-rows"],
+    "csv too large": ["how-to/bigger-than-memory"],
+    "control for a third variable": ["lesson/simpsons-paradox"],
+    "skewed data log transform": ["labs/height-and-weight"],
+    "is my correlation significant": ["next/trusting-r"],
+    "could not convert string to float": ["reference/errors"],
+    "VIF multicollinearity": ["how-to/singular-covariance"],
+    "which columns are most correlated": ["how-to/messy-table"],
 }
 
 

@@ -21,7 +21,7 @@ export function arrows({ x, y, centred = true }, set) {
   const flat = new Plane({
     title: "An arrow for each column, and the angle between them",
     x: { range: [left, left + span] },
-    y: { range: [-0.12 * span, 0.78 * span] },
+    y: { range: [-0.12 * span, 0.72 * span] },
     width: 280,
   });
   const along = (/** @type {number} */ length, /** @type {number} */ at) =>
@@ -43,11 +43,11 @@ export function arrows({ x, y, centred = true }, set) {
     arrow(norm(a), 0, "blue"),
     arrow(norm(b), turn, "orange"),
     flat.text([reach, 0], centred ? "a: centred hours" : "hours", "blue end", [0, 18]),
-    flat.text(
+    flat.label(
       along(norm(b), turn),
       centred ? "b: centred scores" : "scores",
-      turn < 60 ? "orange end" : "orange start",
-      [0, -14],
+      "orange",
+      [-20, -16],
     ),
   ];
   return {

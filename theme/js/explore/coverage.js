@@ -38,17 +38,13 @@ export function coverage({ sx, sy, r, share }, set) {
     plane.line(outline(g, d), "plum"),
     semiAxes.map((length, i) => plane.line([[0, 0], times(length, direction(angle + 90 * i))], "")),
   ];
-  const spread = { range: [0.3, 1.6], step: 0.1 };
+  const spread = { range: [0.3, 1.3], step: 0.1 };
   return {
     hint: "Change the shape. The count inside moves only when you change the coverage.",
     panels: [plane.view(marks)],
     controls: [
-      slider({ label: "Spread of x", value: sx, shown: fixed(sx, 1), ...spread }, (sx) =>
-        set({ sx }),
-      ),
-      slider({ label: "Spread of y", value: sy, shown: fixed(sy, 1), ...spread }, (sy) =>
-        set({ sy }),
-      ),
+      slider({ label: "σ of x", value: sx, shown: fixed(sx, 1), ...spread }, (sx) => set({ sx })),
+      slider({ label: "σ of y", value: sy, shown: fixed(sy, 1), ...spread }, (sy) => set({ sy })),
       slider(
         { label: "Correlation", value: r, shown: fixed(r, 2), range: [-0.95, 0.95], step: 0.05 },
         (r) => set({ r }),

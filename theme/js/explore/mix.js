@@ -37,7 +37,7 @@ export function mix({ drugs, easyForA = drugs.A[1][0] }, set) {
     ),
     plane.line([[0, at[1]], at], `${colour} thin dashed`),
     plane.dots([at], `${colour} large`),
-    plane.text(at, name, `${colour} bold`, [0, i ? 26 : -26]),
+    plane.label(at, name, `${colour} bold`, [0, i ? 26 : -26]),
   ]);
   const handles = arms.map(({ name, at }, i) => ({
     label: `Drug ${name}: ${percent(at[0])} easy cases`,

@@ -18,8 +18,9 @@ import { significant } from "../format.js";
  * @typedef {object} Handle A point that the reader can move.
  * @property {string} label
  * @property {Point} at
- * @property {Point} step How far an arrow key moves it.
+ * @property {Point} [step] How far an arrow key moves it.
  * @property {(to: Point) => void} move
+ * @property {(arrow: Point) => void} [nudge] What an arrow key does, if not move by a step.
  */
 
 /** @type {Record<string, Point>} */
@@ -78,6 +79,16 @@ export class Plane {
     return svg`<text class="${style}" x="${this.x(x) + dx}" y="${this.y(y) + dy}">${words}</text>`;
   }
 
+  /** A label for something that moves, which is nudged or flipped to stay inside the picture.
+   * @param {Point} at @param {string} words @param {string} style @param {Point} offset */
+  label([x, y], words, style, [dx, dy]) {
+    const [[left, right], [bottom, top]] = [this.x.range(), this.y.range()];
+    const [px, py, half] = [this.x(x), this.y(y), 4 * words.length];
+    const across = Math.max(left + half, Math.min(right - half + 8, px + dx)) - px;
+    const up = py + dy < top || py + dy > bottom ? -dy : dy;
+    return this.text([x, y], words, `halo ${style}`, [across, up]);
+  }
+
   /** @param {unknown[]} marks @param {Handle[]} handles */
   view(marks, handles = []) {
     const [width, height] = this.size;
@@ -115,7 +126,7 @@ export class Plane {
 
   /** A real button over the picture, which gives focus, touch and a target of fixed size for free.
    * @param {Handle} handle */
-  #drawHandle({ label, at, step, move }) {
+  #drawHandle({ label, at, step = [0, 0], move, nudge }) {
     const [x, y] = [this.x.copy().clamp(true), this.y.copy().clamp(true)];
     const moveWithin = (/** @type {number} */ px, /** @type {number} */ py) =>
       move([x.invert(px), y.invert(py)]);
@@ -133,7 +144,8 @@ export class Plane {
       const arrow = ARROWS[event.key];
       if (!arrow) return;
       event.preventDefault();
-      moveWithin(x(at[0] + arrow[0] * step[0]), y(at[1] + arrow[1] * step[1]));
+      if (nudge) nudge(arrow);
+      else moveWithin(x(at[0] + arrow[0] * step[0]), y(at[1] + arrow[1] * step[1]));
     };
     const [left, top] = [x(at[0]) / this.size[0], y(at[1]) / this.size[1]];
     return html`<button

@@ -43,7 +43,9 @@ export function rectangles({ x, y, minutes = false }, set) {
         : "";
     }),
     plane.dots(points, "large"),
-    points.map((point, i) => plane.text(point, student(i), "", [19, -17])),
+    points.map((point, i) =>
+      plane.label(point, student(i), "", [point[0] < mx ? -20 : 20, point[1] < my ? 20 : -20]),
+    ),
   ];
   return {
     hint: "Drag a student. Can you make the covariance negative by moving only one?",

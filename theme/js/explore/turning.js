@@ -71,7 +71,7 @@ export function turning({ x, y, degrees }, set) {
         {
           label,
           at: times(HANDLE_AT, v),
-          step: [0.3, 0.3],
+          nudge: ([right, up]) => turnTo(degrees + 3 * (up - right)),
           move: ([px, py]) => turnTo((Math.atan2(Math.max(py, 0), px) * 180) / Math.PI),
         },
       ]),
@@ -91,7 +91,7 @@ export function turning({ x, y, degrees }, set) {
     readings: [
       ["v", `(${fixed(v[0], 2)}, ${fixed(v[1], 2)})`],
       ["Variance along v", fixed(varianceAt(degrees), 2), "plum"],
-      ["Largest eigenvalue", fixed(axes.variances[0], 2)],
+      ["Greatest variance", fixed(axes.variances[0], 2)],
     ],
   };
 }

@@ -1,5 +1,14 @@
 import { fixed, percent } from "../format.js";
-import { byPowerOfR, mahalanobis, norm, outline, radius, unwhiten } from "../maths.js";
+import {
+  byPowerOfR,
+  mahalanobis,
+  norm,
+  outline,
+  radius,
+  times,
+  unwhiten,
+  whiten,
+} from "../maths.js";
 import { slider } from "./controls.js";
 import { noise } from "./kit.js";
 import { Plane } from "./plane.js";
@@ -7,6 +16,7 @@ import { Plane } from "./plane.js";
 /** @import { Gaussian, Point } from "../maths.js" */
 
 const NOISE = noise(250);
+const REACH = 4.3;
 
 /** The people are z-scores.
  * @type {import("./kit.js").Figure<{r: number, people: Record<string, Point>, amount?: number}>} */
@@ -14,10 +24,13 @@ export function whitening({ r, people, amount = 0 }, set) {
   /** @type {Gaussian} */
   const g = { mean: [0, 0], sd: [1, 1], r };
   const shown = (/** @type {Point} */ z) => byPowerOfR(r, -amount / 2, z);
+  // Whitened or not, a person must stay in the picture.
+  const withinReach = (/** @type {Point} */ z) =>
+    times(Math.min(1, REACH / Math.max(...[...z, ...whiten(g, z)].map(Math.abs))), z);
   const plane = new Plane({
     title: "A cloud of people, with a line from its centre to each of two marked ones",
-    x: { range: [-4.5, 5.5], label: amount ? "first coordinate" : "z-score of height" },
-    y: { range: [-4.5, 4], label: amount ? "second coordinate" : "z-score of weight" },
+    x: { range: [-5, 5], label: amount ? "first coordinate" : "z-score of height" },
+    y: { range: [-4.6, 4.6], label: amount ? "second coordinate" : "z-score of weight" },
     width: 420,
   });
   const marked = Object.entries(people);
@@ -30,7 +43,7 @@ export function whitening({ r, people, amount = 0 }, set) {
     marked.map(([name, z]) => [
       plane.line([[0, 0], shown(z)], "red"),
       plane.dots([shown(z)], "red large"),
-      plane.text(shown(z), `${name} ${fixed(norm(shown(z)), 2)}`, "red bold", [
+      plane.label(shown(z), `${name} ${fixed(norm(shown(z)), 2)}`, "red bold", [
         0,
         shown(z)[1] < 0 ? 26 : -26,
       ]),
@@ -41,7 +54,7 @@ export function whitening({ r, people, amount = 0 }, set) {
     at: shown(z),
     step: /** @type {Point} */ ([0.25, 0.25]),
     move: (/** @type {Point} */ to) =>
-      set({ people: { ...people, [name]: byPowerOfR(r, amount / 2, to) } }),
+      set({ people: { ...people, [name]: withinReach(byPowerOfR(r, amount / 2, to)) } }),
   }));
   return {
     hint: "Drag either person along the cloud, and then across it. Whiten it until the ruler agrees with Mahalanobis.",
@@ -53,7 +66,7 @@ export function whitening({ r, people, amount = 0 }, set) {
       ),
     ],
     readings: marked.flatMap(([name, z]) => [
-      [`Euclid, ${name}`, fixed(norm(z), 2)],
+      [`Ruler, ${name}`, fixed(norm(shown(z)), 2), "red"],
       [`Mahalanobis, ${name}`, fixed(mahalanobis(g, z), 2), "plum"],
     ]),
   };

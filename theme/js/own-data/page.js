@@ -2,9 +2,10 @@
 import { html, render } from "lit-html";
 import Papa from "papaparse";
 import { choice, inputOf, toggle } from "../explore/controls.js";
-import { MarkError, objection, readPair } from "./pair.js";
+import { DataError } from "./cells.js";
+import { likelyColumns, MarkError, objection, readPair } from "./pair.js";
 import { report } from "./report.js";
-import { DataError, readTable } from "./table.js";
+import { readTable } from "./table.js";
 
 /** @import { Pair } from "./pair.js" */
 /** @import { Table } from "./table.js" */
@@ -22,6 +23,17 @@ function save({ rows, names }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** What was left out or assumed, in sentences. @param {Table} table @param {Pair} pair */
+function account({ named, wordy, name }, { leftOut, guesses }) {
+  const unoffered = wordy.slice(0, 10).map((j) => `“${name(j)}”`);
+  return [
+    leftOut.length ? `Left out: ${leftOut.join("; ")}.` : "No row was left out.",
+    named ? "" : "The first row is counted as data. If it holds names, tick the box.",
+    ...guesses,
+    wordy.length ? `These columns are not numbers: ${unoffered.join(", ")}.` : "",
+  ].join(" ");
+}
+
 /** @param {HTMLElement} host Its `data-own-data` is the limit, in megabytes. */
 export function mount(host) {
   const limit = Number(host.dataset.ownData);
@@ -29,8 +41,12 @@ export function mount(host) {
   const results = host.appendChild(document.createElement("div"));
   const alert = (/** @type {string} */ message) => html`<p role="alert" class="red">${message}</p>`;
 
+  /** @type {State} */
+  let latest;
+
   /** @param {State} state */
   function show(state) {
+    latest = state;
     /** @type {unknown[]} */
     const controls = [];
     const parts = [html`<div class="controls">${controls}</div>`];
@@ -43,7 +59,9 @@ export function mount(host) {
     try {
       const table = (state.table ??= readTable(state.text, state.named));
       const { numeric } = table;
-      const columns = state.columns ?? numeric.slice(0, 2);
+      const columns = state.columns?.every((j) => numeric.includes(j))
+        ? state.columns
+        : likelyColumns(table);
       controls.push(
         ["Across", "Up"].map((label, k) =>
           choice(label, numeric.map(table.name), numeric.indexOf(columns[k]), (i) =>
@@ -54,20 +72,9 @@ export function mount(host) {
           show({ ...state, named, table: undefined }),
         ),
       );
-      if (state.mark) askForMark();
       const pair = readPair(table, columns, MARKS[state.mark ?? 0]);
-      const { leftOut } = pair;
-      parts.push(
-        html`<p role="status">
-          ${leftOut.length ? `Left out: ${leftOut.join("; ")}.` : "No row was left out."}
-        </p>`,
-      );
-      if (table.wordy.length) {
-        const names = table.wordy.slice(0, 10).map((j) => `“${table.name(j)}”`);
-        parts.push(
-          html`<p class="taught">Not offered, for want of plain numbers: ${names.join(", ")}.</p>`,
-        );
-      }
+      if (state.mark || pair.guesses.length) askForMark();
+      parts.push(html`<p role="status">${account(table, pair)}</p>`);
       const problem = objection(pair);
       if (problem) throw new DataError(problem);
       parts.push(
@@ -112,7 +119,9 @@ export function mount(host) {
   let untouched = true;
   box.addEventListener("input", () => {
     untouched = false;
-    if (admits(box.value.length)) show({ text: box.value });
+    // An edit keeps the reader's choices, and emptying the box starts afresh.
+    const choices = box.value ? latest : {};
+    if (admits(box.value.length)) show({ ...choices, text: box.value, table: undefined });
   });
   box.addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text") ?? "";

@@ -19,8 +19,8 @@ import {
 
 const FARTHEST = 5;
 
-/** @param {string} name */
-const short = (name) => (name.length > 36 ? `${name.slice(0, 35)}…` : name);
+/** Cut in the middle, since long names often differ only at the end. @param {string} name */
+const short = (name) => (name.length > 20 ? `${name.slice(0, 10)}…${name.slice(-9)}` : name);
 
 /** An axis with a little room at each end, and ticks that can be told apart.
  * @param {number[]} values @param {string} name */
@@ -31,7 +31,7 @@ function axis(values, name) {
   const format = (/** @type {number} */ value) => significant(value, Math.max(digits, 3));
   return {
     range: /** @type {Point} */ ([low - margin, high + margin]),
-    label: short(name),
+    label: name,
     format,
   };
 }
@@ -58,7 +58,8 @@ const table = (caption, header, rows) =>
     </div>`;
 
 /** @param {import("./pair.js").Pair} pair */
-export function report({ x, y, rows, names, columns, labels }) {
+export function report({ x, y, rows, names: fullNames, columns, labels }) {
+  const names = fullNames.map(short);
   const g = fit(x, y);
   const points = zip(x, y);
   const flat = isSingular(g);
@@ -75,7 +76,7 @@ export function report({ x, y, rows, names, columns, labels }) {
     ),
   );
   const plane = new Plane({
-    title: `${names[1]} against ${names[0]}`,
+    title: `${fullNames[1]} against ${fullNames[0]}`,
     x: across,
     y: up,
     width: 440,
@@ -100,8 +101,8 @@ export function report({ x, y, rows, names, columns, labels }) {
     rows[i].cells[labels]
       ? `${rows[i].line} (${short(rows[i].cells[labels])})`
       : String(rows[i].line),
-    ...columns.map((j) => rows[i].cells[j]),
     fixed(distances[i], 2),
+    ...columns.map((j) => rows[i].cells[j]),
   ]);
   return html`<div class="panels">${plane.view(marks)}</div>
     ${readout([
@@ -121,6 +122,6 @@ export function report({ x, y, rows, names, columns, labels }) {
         ? html`<p>
             The points lie on a line, so Σ is singular. There is no ellipse, and no distance.
           </p>`
-        : table("Rows farthest from the fit", ["Mark", "Row", ...names, "Distance d"], listed)
+        : table("Rows farthest from the fit", ["Mark", "Row", "Distance d", ...names], listed)
     }`;
 }

@@ -1,53 +1,100 @@
-// From pasted or dropped text to rows, with the title, the header and any total set apart.
-import Papa from "papaparse";
-import { sum } from "../maths.js";
+// Find the table among the rows: its columns of numbers, its header, and where it ends.
+import { median } from "d3-array";
+import { DataError, readCells } from "./cells.js";
 import { isGap, isNumber } from "./numbers.js";
 
-/** A fault in the reader's data, worded for the reader. */
-export class DataError extends Error {}
-
-/** @typedef {{line: number, cells: string[]}} Row */
+/** @import { Row } from "./cells.js" */
 /** @typedef {ReturnType<typeof readTable>} Table */
 
-const DELIMITERS = ["\t", ";", "|", ","]; // on a tie the first wins, so decimal commas stay whole
 const SAMPLE = 500;
-const SUMMARY = /^(grand |sub-?)?(totals?|sum|mean|average)\s*:?$/i;
+const YEAR = /^(19|20)\d\d$/;
+const NOTE = /^(\*|(sources?|notes?)\s*:)/i;
+const TOTAL = /^(grand |sub-?)?totals?($|\s*[:(])/i;
+// These are summaries only at the foot of a table. Elsewhere "Average" may be a rating.
+const FOOT = /^(all|sum|mean|average|median|min|max|count|sd|std|stdev)\s*:?$/i;
 
 /** @param {string} cell */
 const isText = (cell) => !isGap(cell) && !isNumber(cell);
 
-/** @param {string} text @param {string} delimiter */
-function parse(text, delimiter, preview = 0) {
-  const { data, errors } = Papa.parse(text, { delimiter, preview, newline: "\n" });
-  const rows = /** @type {string[][]} */ (data).map((cells, i) => ({
-    line: i + 1,
-    cells: cells.map((cell) => cell.trim().replace(/^"(.*)"$/s, "$1")),
-  }));
-  return { rows, errors };
-}
+/** @type {(row: Row | undefined, columns: number[], test: (cell: string) => boolean) => number} */
+const count = (row, columns, test) => columns.filter((j) => test(row?.cells[j] ?? "")).length;
 
-/** The delimiter that leaves the fewest digits stranded in cells that are not numbers.
- * @param {string} text */
-function findDelimiter(text) {
-  const scores = DELIMITERS.map((delimiter) => {
-    const { rows } = parse(text, delimiter, SAMPLE);
-    const cells = rows.flatMap(({ cells }) => (cells.length > 1 ? cells : []));
-    return sum(cells.filter(isNumber).map((cell) => cell.replace(/\D/g, "").length));
-  });
-  return DELIMITERS[scores.indexOf(Math.max(...scores))];
-}
-
-/** The columns in which numbers outnumber words. @param {Row[]} rows */
+/** The columns in which numbers outnumber words, among their first cells that are filled.
+ * @param {Row[]} rows */
 function numericColumns(rows) {
-  /** @type {number[]} */
-  const balance = [];
-  const stride = Math.ceil(rows.length / SAMPLE);
-  for (const { cells } of rows.filter((_, i) => i % stride === 0)) {
+  const opening = rows.findIndex(({ cells }) => cells.filter(isNumber).length >= 2);
+  /** @type {string[][]} */
+  const samples = [];
+  for (const { cells } of rows.slice(Math.max(opening, 0))) {
     cells.forEach(
-      (cell, j) => (balance[j] = (balance[j] ?? 0) + Number(isNumber(cell)) - Number(isText(cell))),
+      (cell, j) => (samples[j] ??= []).length < SAMPLE && !isGap(cell) && samples[j].push(cell),
     );
   }
-  return balance.flatMap((surplus, j) => (surplus > 0 ? [j] : []));
+  const numeric = samples.flatMap((cells, j) =>
+    2 * cells.filter(isNumber).length > cells.length ? [j] : [],
+  );
+  if (numeric.length >= 2) return numeric;
+  const text =
+    samples.length > 1 && samples.flat().findLast((cell) => isText(cell) && /\d/.test(cell));
+  throw new DataError(
+    "Two columns of numbers are needed, separated by tabs, commas or semicolons." +
+      (text ? ` A cell such as “${text.slice(0, 30)}” is text, so take out any units.` : ""),
+  );
+}
+
+/** Where the table starts, and whether that row holds names.
+ * @param {Row[]} rows @param {number[]} numeric */
+function findTop(rows, numeric) {
+  const [numbers, words] = [isNumber, isText].map(
+    (test) => (/** @type {number} */ i) => count(rows[i], numeric, test),
+  );
+  const isWordy = (/** @type {number} */ i) => words(i) > 0 && numbers(i) === 0;
+  const start = Math.max(
+    0,
+    rows.findIndex((_, i) => numbers(i) > Math.max(1, words(i)) && !isWordy(i + 1)),
+  );
+
+  // Years are names if what stands under them is not years.
+  const years = numeric.filter((j) => YEAR.test(rows[start].cells[j]));
+  const areNames =
+    years.length === numbers(start) && !count(rows[start + 1], years, (cell) => YEAR.test(cell));
+  if (areNames && (start === 0 || words(start - 1) < numeric.length))
+    return { top: start, named: true };
+
+  // Otherwise the header is the wordiest row above the data, or the last of equals.
+  const above = rows.slice(0, start).map((_, i) => words(i));
+  const most = above.reduce((a, b) => Math.max(a, b), 0);
+  const top = above.lastIndexOf(most);
+  const isFull =
+    most > 0 &&
+    rows[top].cells.filter(Boolean).length >= rows[start].cells.length - 1 &&
+    rows[top].cells.length > 1;
+  if (2 * most > numeric.length || isFull) return { top, named: true };
+  return { top: rows.findIndex(({ cells }, i) => cells.length > 1 && numbers(i)), named: false };
+}
+
+/** A table ends at an empty row that is followed by a note, or by the header of another table.
+ * @param {Row[]} rows @param {number[]} numeric */
+function beforeTheEnd(rows, numeric) {
+  const end = rows.findIndex((row, i) => {
+    if (i === 0 || row.line === rows[i - 1].line + 1) return false;
+    const isWordy = row.cells.length === 1 || count(row, numeric, isText);
+    return NOTE.test(row.cells[0]) || (isWordy && !count(row, numeric, isNumber));
+  });
+  return end < 0 ? rows : rows.slice(0, end);
+}
+
+/** The rows that say they are a total, a summary or a note. @param {Row[]} rows */
+function summariesIn(rows) {
+  const says = (/** @type {RegExp} */ label) => (/** @type {Row} */ row) =>
+    row.cells.some((cell) => label.test(cell));
+  const foot =
+    rows.findLastIndex((row) => ![TOTAL, FOOT, NOTE].some((label) => says(label)(row))) + 1;
+  const isRating = rows.slice(0, foot).some(says(FOOT));
+  const atFoot = rows
+    .slice(foot)
+    .filter((row) => (says(FOOT)(row) && !isRating) || NOTE.test(row.cells[0]));
+  return new Set([...rows.filter(says(TOTAL)), ...atFoot]);
 }
 
 /**
@@ -55,69 +102,39 @@ function numericColumns(rows) {
  * @param {boolean} [named] Whether the first row holds names, if the reader has said.
  */
 export function readTable(text, named) {
-  if (/[\0\ufffd]/.test(text)) {
-    throw new DataError(
-      "This is not a UTF-8 text file. Save it as “CSV UTF-8”, or copy the cells and paste them.",
-    );
+  const { delimiter, rows: filled } = readCells(text);
+  const numeric = numericColumns(filled);
+  const { top, named: looksNamed } = findTop(filled, numeric);
+  named ??= looksNamed;
+  const rest = filled.slice(top + Number(named));
+  const rows = beforeTheEnd(rest, numeric);
+
+  const sample = rows.slice(0, SAMPLE);
+  const header = named ? [...filled[top].cells] : [];
+  // R and pandas leave the column of row labels without a name.
+  if (
+    named &&
+    sample.every(({ cells }) => cells.length === header.length + 1) &&
+    sample.some(({ cells }) => cells.at(-1))
+  ) {
+    header.unshift("");
   }
-  text = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-  const delimiter = findDelimiter(text);
-  const { rows: everything, errors } = parse(text, delimiter);
-  const broken = errors.find(({ code }) => code === "MissingQuotes");
-  if (broken)
-    throw new DataError(`A quotation mark in row ${(broken.row ?? 0) + 1} is never closed.`);
-  const filled = everything.filter(({ cells }) => cells.some(Boolean));
-
-  /** @type {(row: Row, columns: number[], test: (cell: string) => boolean) => number} */
-  const count = ({ cells }, columns, test) => columns.filter((j) => test(cells[j] ?? "")).length;
-  const everyColumn = (/** @type {Row} */ row) => [...row.cells.keys()];
-  const opening = filled.findIndex((row) => count(row, everyColumn(row), isNumber) >= 2);
-  const numeric = numericColumns(filled.slice(opening));
-  if (opening < 0 || numeric.length < 2) {
-    throw new DataError(
-      "Two columns of numbers are needed, separated by tabs, commas or semicolons.",
-    );
-  }
-
-  // The header is the wordiest row above the first that is plainly data, or the last of equals.
-  const isData = (/** @type {Row} */ row) =>
-    count(row, numeric, isNumber) > Math.max(1, count(row, numeric, isText));
-  const above = filled.slice(0, Math.max(filled.findIndex(isData), 0));
-  const words = above.map((row) => count(row, numeric, isText));
-  const most = words.reduce((a, b) => Math.max(a, b), 0);
-  const found =
-    2 * most > numeric.length ||
-    (most > 0 &&
-      above.at(-1)?.cells.length === filled[above.length].cells.length &&
-      above.at(-1)?.cells.every(Boolean));
-  const top = found
-    ? words.lastIndexOf(most)
-    : filled.findIndex((row) => row.cells.length > 1 && count(row, numeric, isNumber));
-  named ??= Boolean(found);
-  const header = named ? filled[top].cells : [];
-  const rows = filled.slice(top + Number(named));
-  const [first, last] = [filled[top].line, filled[filled.length - 1].line];
-
-  // Only at the foot of a table is "Average" a summary and not, say, a rating.
-  const isSummary = (/** @type {Row} */ row) => row.cells.some((cell) => SUMMARY.test(cell));
-  const foot = rows.findLastIndex((row) => !isSummary(row) && isData(row)) + 1;
-  const summaries = rows.slice(0, foot).some(isSummary) ? [] : rows.slice(foot).filter(isSummary);
-
-  const widths = rows
-    .slice(0, SAMPLE)
-    .map(({ cells }) => cells.length)
-    .sort((a, b) => a - b);
+  const repeated = (/** @type {string} */ name) =>
+    header.indexOf(name) !== header.lastIndexOf(name);
+  const last = rows.at(-1) ?? filled[top];
   return {
     delimiter,
     named,
     numeric,
     wordy: [...header.keys()].filter((j) => header[j] && !numeric.includes(j)),
     rows,
-    summaries,
+    summaries: summariesIn(rows),
     /** @param {number} j */
-    name: (j) => header[j] || `Column ${j + 1}`,
-    width: Math.max(header.length, widths[Math.floor((widths.length - 1) / 2)] ?? 0),
-    titleRows: top,
-    emptyRows: last - first + 1 - (filled.length - top),
+    name: (j) =>
+      !header[j] ? `Column ${j + 1}` : repeated(header[j]) ? `${header[j]} (${j + 1})` : header[j],
+    width: Math.max(header.length, Math.floor(median(sample, ({ cells }) => cells.length) ?? 0)),
+    above: top,
+    below: rest.length - rows.length,
+    empty: last.line - filled[top].line + 1 - rows.length - Number(named),
   };
 }
