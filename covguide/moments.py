@@ -129,7 +129,8 @@ def accumulate(table: Table) -> tuple[Floats, Floats, Floats]:
             elif len(root) != d.shape[1]:
                 root = np.ones(d.shape[1])
             sums += d @ root  # a product adds up faster than sum does
-            products = np.vecdot(d[:, None], d) if p < FEW else d @ d.T  # whichever is quicker
+            narrow = p < FEW and d[0].flags.contiguous  # then dot products beat a matrix product
+            products = np.vecdot(d[:, None], d) if narrow else d @ d.T
             matrix = np.add(matrix, products, out=products)
         excess = sums[:, None] * sums
         matrix -= np.divide(excess, total, out=excess)

@@ -16,7 +16,7 @@ Names = tuple[Hashable, ...]
 
 Header = tuple[Any, str]  # a data frame's column labels, and the name of its library
 
-BLOCK_CELLS = 80_000  # a block of this many floats stays in the processor's cache
+BLOCK_CELLS = 40_000  # a block of this many floats stays in the processor's cache
 FEW, MANY = 8, 40  # numbers of columns at which the quickest way through memory changes
 
 
@@ -80,18 +80,19 @@ class Table:
         unless its rows are very short, and the origin is repeated to match.
         """
         n, p = self.n, self.p
+        # A matrix product of more than a few columns gains more from length than from the cache.
         size = BLOCK_CELLS // p if p <= FEW else 16_384 if p < MANY else 4_096
-        across, down = map(abs, self.parts[0].strides)
-        by_rows = len(self.parts[0]) > FEW and across < down
-        buffer = np.empty((p, min(size, n)), order="F" if by_rows else "C")
-        shift = origin[:, None]
-        if by_rows and p < MANY and n > size:
-            shift = np.tile(origin, (size, 1)).T
+        size = min(size, n or 1)
+        across, down = self.parts[0].strides
+        by_rows = len(self.parts[0]) > 3 and abs(across) < abs(down)
+        buffer = np.empty((p, size), order="F" if by_rows else "C")
+        shift = np.tile(origin, (size, 1)).T if by_rows and p < MANY else origin[:, None]
         for start in range(0, n, size):
             rows, block, done = slice(start, start + size), buffer[:, : n - start], 0
             for part in self.parts:
-                columns = slice(done, done := done + len(part))
+                columns = slice(done, done + len(part))
                 subtract(part[:, rows], shift[columns, : n - start], out=block[columns])
+                done += len(part)
             if offset is not None and np.count_nonzero(offset):
                 block -= offset[:, None]
             yield rows, block

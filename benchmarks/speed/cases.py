@@ -53,7 +53,7 @@ GAPS = Goal("Pairwise correlation, about 100,000 × 50", "pandas", 5)
 TEST = Goal("Correlation test, about 100 pairs", "SciPy", 3)
 FEW = Goal("Robust outliers, about 200 × 5", "scikit-learn", 2)
 MANY = Goal("Robust outliers, 100,000 × 10", "scikit-learn", 50)
-IMPORT = Goal("Import", "NumPy", 1 / 1.5)
+IMPORT = Goal("Import, in at most 1.5 times as long", "NumPy", 1 / 1.5)
 REST = Goal("Everything else, to within 100 µs", "the usual one", 1, excused=100e-6)
 NONE = Goal("Distance correlation", "SciPy", 0)
 GOALS = TALL, FRAME, WIDE, DISTANCE, SHRUNK, SPEARMAN, POLARS, GAPS, TEST, FEW, MANY, IMPORT, REST
@@ -69,7 +69,7 @@ def on(*shapes: Shape, forms: Sequence[str] = tuple(FORMS), goal: Goal = REST) -
 
 C = ["C array"]
 ARRAYS = ["C array", "F array"]
-LONG = (1_000_000, 3), (1_200_000, 7), (900_000, 16), (1_000_000, 30)
+LONG = (1_000_000, 3), (1_200_000, 7), (900_000, 11), (1_000_000, 30)
 BROAD = (2_000, 300), (10_000, 600)
 PAIRS = on((20, 2), (100_000, 2)) + on((1_000_000, 2), forms=["F array"])
 TABLES = on((20, 3), (20_000, 10), (600, 200))
@@ -81,7 +81,7 @@ MATRICES = (
     + on(LONG[1], forms=["polars"])
     + TABLES
 )
-POINTS = on((1_000_000, 3), (1_000_000, 12), (1_000_000, 30), forms=ARRAYS, goal=DISTANCE) + TABLES
+POINTS = on(*[(1_000_000, p) for p in (3, 6, 12, 30)], forms=ARRAYS, goal=DISTANCE) + TABLES
 RANKS = on((200_000, 20), forms=[*ARRAYS, "pandas"], goal=SPEARMAN)
 
 
@@ -486,9 +486,8 @@ def _(cov: Any) -> Calls:
 def _(x: Any) -> Calls:
     g, model = fitted(x)[0], sk.EmpiricalCovariance()
     model.location_, model.precision_ = g.mean, np.linalg.inv(g.cov)
-    model.feature_names_in_ = np.array(g.columns, dtype=object)
-    if not g.columns:
-        del model.feature_names_in_
+    if g.columns:
+        model.feature_names_in_ = np.array(g.columns, dtype=object)
     return lambda: g.mahalanobis(x), {
         "scikit-learn": lambda: np.sqrt(model.mahalanobis(x)),
         "SciPy": lambda: distance.cdist(x, g.mean[None], "mahalanobis", VI=model.precision_),

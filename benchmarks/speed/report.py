@@ -33,7 +33,7 @@ def page(results: list[Result], scalings: list[Scaling]) -> str:
         "## Every call",
         "The ratios span all of a call's inputs. Peak memory is on the largest of them.",
         summary(results),
-        " ".join(f"`{name}` is not timed: it {reason}." for name, reason in UNTIMED.items()),
+        " ".join(f"`{name}` is not timed, as it {reason}." for name, reason in UNTIMED.items()),
         "## At ten times the rows",
         "The factor by which our cost grew, and in brackets the factor that the job needs.",
         growth(scalings),

@@ -9,11 +9,11 @@ import tracemalloc
 from dataclasses import dataclass
 from time import perf_counter
 
-from benchmarks.speed.cases import IMPORT, Call, Case, Goal, Growth, Job
+from benchmarks.speed.cases import IMPORT, REST, Call, Case, Goal, Growth, Job
 
-ROUNDS = 3
-TURN = 0.02  # the seconds for which a call is repeated in each round
-SLOW = 0.5  # a call that takes more seconds than this gets one round after its first run
+ROUNDS = 3  # or twice as many for a job with a goal of its own
+TURN = 0.015  # the seconds for which a call is repeated in each round
+SLOW = 0.3  # a call that takes more seconds than this gets one round after its first run
 GLACIAL = 5  # and one that takes more than this is run only once
 TIME_SLACK = 2.5  # a table that outgrows the processor's cache costs more for each row
 MEMORY_SLACK = 1.2
@@ -78,7 +78,7 @@ def race(case: Case) -> Result:
         if name in peers and not case.job.agree(answers["covguide"], answers[name]):
             raise DisagreementError(f"{case}: covguide and {name} give different answers.")
     answers.clear()
-    for done in range(ROUNDS):
+    for done in range(ROUNDS if case.goal is REST else 2 * ROUNDS):
         for name, call in calls.items():
             if best[name] < (SLOW if done else GLACIAL):
                 best[name] = min(best[name], turn(call))

@@ -119,7 +119,7 @@ def test_an_unknown_method_is_refused():
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
-@pytest.mark.parametrize(("n", "p"), [(60_001, 3), (20_001, 8), (35_001, 9), (9_001, 45)])
+@pytest.mark.parametrize(("n", "p"), [(60_001, 3), (20_001, 5), (35_001, 9), (9_001, 45)])
 def test_every_layout_of_blocks_gives_the_same_sums(n, p, order):
     data = np.asarray(table(n, p), order=order)
     assert_allclose(cg.covariance_matrix(data), np.cov(data.T), rtol=1e-10, atol=1e-12)
