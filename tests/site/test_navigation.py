@@ -38,6 +38,19 @@ def test_the_scheme_follows_the_system_until_the_reader_chooses(visit):
     expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
 
 
+def test_words_typed_before_the_search_has_loaded_are_searched_for(visit):
+    page = visit("lesson/cosine/#exercises")
+    held = []
+    page.route("**/bundle.*.js", lambda route: held.append(route))
+    page.keyboard.press("/")
+    page.keyboard.type("kidney stones")
+    expect(page.locator(".md-search-result__meta")).to_be_visible()
+    held[0].continue_()
+    expect(page.locator(".md-search-result__link").first).to_be_in_viewport(timeout=20_000)
+    expect(page.locator("#__search")).to_be_checked()
+    assert page.url.endswith("#exercises")
+
+
 def test_menu_and_search_on_a_phone(visit):
     page = visit("lesson/cosine/", viewport={"width": 360, "height": 740}, has_touch=True)
     page.locator(".md-header [for=__drawer]").tap()
