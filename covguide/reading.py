@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, compress, repeat
+from itertools import compress, repeat
 from numbers import Number
 from operator import countOf
 from typing import Any, NamedTuple, TypeAlias
@@ -184,8 +184,8 @@ def read_groups(by: Column) -> tuple[Piece, Names]:
 def as_array(values: Any, label: str) -> NDArray[Any]:
     if isinstance(values, np.ndarray):
         return values if hasattr(values, "mask") else np.asarray(values)
-    if type(values) is list and values and (floats := packed(values)) is not None:
-        return floats
+    if type(values) is list and 0 < countOf(map(type, values), float) == len(values):
+        return np.frombuffer(struct.Struct(f"{len(values)}d").pack(*values))  # quicker than NumPy
     kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
     if any(issubclass(kind, Mapping) or kind.__name__ == "Series" for kind in kinds):
         raise TypeError(
@@ -202,18 +202,6 @@ def as_array(values: Any, label: str) -> NDArray[Any]:
     if array.dtype.kind in "US" or (array.dtype == float and (np.abs(array) >= 2**53).any()):
         return np.array(values, dtype=object)
     return array
-
-
-def packed(items: list[Any]) -> NDArray[Any] | None:
-    """A list of floats, or of equal rows of them, which struct copies faster than NumPy does."""
-    shape: tuple[int, ...] = (len(items),)
-    if type(items[0]) is list and countOf(map(type, items), list) == len(items):
-        if len(set(map(len, items))) > 1:
-            return None
-        shape, items = (len(items), len(items[0])), list(chain.from_iterable(items))
-    if not items or type(items[0]) is not float or countOf(map(type, items), float) < len(items):
-        return None
-    return np.frombuffer(struct.Struct(f"{len(items)}d").pack(*items)).reshape(shape)
 
 
 def unmask(columns: NDArray[Any], labels: list[str]) -> Piece:
