@@ -8,12 +8,13 @@ from contextlib import suppress
 from itertools import compress, repeat
 from numbers import Number
 from operator import countOf
+from os import PathLike
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from covguide.display import label_for
+from covguide.display import label_for, listed
 from covguide.table import Header, Mask, Names
 
 Column: TypeAlias = Any  # a list, a one-dimensional array or a series
@@ -40,10 +41,11 @@ def gaps_in(piece: Piece) -> Mask:
 
 
 def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> list[Piece]:
-    header = None
-    if (library := native(data, "DataFrame")) and len(set(names := tuple(data.columns))) == len(
-        names
-    ):
+    if isinstance(data, str | PathLike):
+        raise TypeError("Expected a table, but got its name. Read it first, as with pd.read_csv.")
+    header, library = None, native(data, "DataFrame")
+    names = tuple(data.columns) if library else ()
+    if library and len(set(names)) == len(names):
         header = data.columns, library
         if len(data) <= SHORT and is_plain(*set(data.dtypes)):
             labels = [label_for(name) for name in names]
@@ -54,14 +56,10 @@ def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> lis
         header = frame.columns, data.implementation.value
         data = {series.name: series for series in data.iter_columns()}
     if isinstance(data, Mapping):
-        pieces = [
-            read_column(column, label, ordinal)._replace(
-                labels=[label], names=(name,), header=header
-            )
-            for (name, column), label in zip(data.items(), map(label_for, data), strict=True)
-        ]
+        pieces = read_named(data, ordinal, header)
     elif is_series(data):
-        pieces = [read_column(data, f"{prefix} 0", ordinal)]
+        names = () if data.name in (None, "") else (data.name,)
+        pieces = [read_column(data, f"{prefix} 0", ordinal)._replace(names=names)]
     else:
         array = as_array(data, "The table")
         if array.ndim not in (1, 2):
@@ -77,6 +75,23 @@ def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> lis
             pieces = list(map(read_column, columns, labels))
     if not pieces:
         raise ValueError("The table has no columns. Give it at least one.")
+    return pieces
+
+
+def read_named(columns: Mapping[Any, Column], ordinal: bool, header: Header | None) -> list[Piece]:
+    """Read every column before refusing any, so that one error can name them all."""
+    pieces, refused = [], {}
+    for name, column in columns.items():
+        label = label_for(name)
+        try:
+            piece = read_column(column, label, ordinal)
+            pieces.append(piece._replace(labels=[label], names=(name,), header=header))
+        except TypeError as error:
+            refused[label] = error
+    if refused:
+        first, *others = refused
+        also = f" The same goes for {listed(others)}." if others else ""
+        raise TypeError(f"{refused[first]}{also}")
     return pieces
 
 
@@ -170,7 +185,7 @@ def read_groups(by: Column) -> tuple[Piece, Names]:
     """Read labels of any type as positions in the sorted tuple of groups, and give that too."""
     by = wrap(by)
     if not is_series(by) and as_array(by, "by").ndim != 1:
-        raise ValueError("by must be one column, with a group label for each row.")
+        raise ValueError('by must be one column of group labels, such as df["species"].')
     items = by.to_list() if is_series(by) else as_array(by, "by").tolist()
     groups = [group for group in dict.fromkeys(items) if not is_gap(group)]
     with suppress(TypeError):  # labels that have no order stay as they came

@@ -18,6 +18,7 @@ MEASUREMENTS = '--8<-- "benchmarks/results.md"'
 def render(text: str) -> BeautifulSoup:
     with (ROOT / "mkdocs.yml").open("rb") as config:
         extensions = yaml_load(config)["markdown_extensions"]
+    extensions["pymdownx.snippets"]["base_path"] = [str(ROOT)]  # pages are checked elsewhere
     markdown = Markdown(extensions=list(extensions), extension_configs=extensions)
     return BeautifulSoup(markdown.convert(text), "html.parser")
 
