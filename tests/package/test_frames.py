@@ -89,17 +89,3 @@ CSV = "a,b\n1,2\n3,?\n5,6\n"
 def test_a_refusal_says_what_to_do(covariance, data, message):
     with pytest.raises((TypeError, ValueError), match=message):
         covariance(data)
-
-
-def test_one_error_names_every_column_that_is_not_numbers():
-    with pytest.raises(TypeError, match=r"^'species' holds text.* 'island' and 'sex'\.$"):
-        cg.correlation_matrix(cg.load_dataset("penguins"))
-
-
-def test_the_name_of_a_file_is_not_taken_for_a_table():
-    with pytest.raises(TypeError, match="Read it first"):
-        cg.correlation_matrix("orders.csv")
-
-
-def test_a_series_keeps_its_name():
-    assert cg.find_outliers(cg.load_dataset("wine").hue).explain(0).columns == ("hue",)

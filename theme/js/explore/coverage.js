@@ -40,7 +40,7 @@ export function coverage({ sx, sy, r, share }, set) {
   ];
   const spread = { range: [0.3, 1.3], step: 0.1 };
   return {
-    hint: "Change the shape. The count inside moves only when you change the coverage.",
+    hint: "Change the shape. The same points stretch with it, so the count inside moves only when you change the coverage.",
     panels: [plane.view(marks)],
     controls: [
       slider({ label: "σ of x", value: sx, shown: fixed(sx, 1), ...spread }, (sx) => set({ sx })),
