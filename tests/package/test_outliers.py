@@ -210,7 +210,7 @@ def test_new_rows_are_matched_by_name_and_keep_their_labels(people):
 def test_an_explanation_against_regression_and_a_matrix_root():
     bottles = cultivar(1)
     why = cg.find_outliers(bottles, method="sample").explain(45)
-    white = linalg.solve(linalg.sqrtm(bottles.corr()), stats.zscore(bottles, ddof=1)[45])
+    white = linalg.solve(linalg.sqrtm(bottles.corr()), stats.zscore(bottles.to_numpy(), ddof=1)[45])
     shares = pd.Series(white**2 / (white @ white), bottles.columns).sort_values(ascending=False)
     assert why.columns == tuple(shares.index)
     assert_allclose(why.shares, shares)
