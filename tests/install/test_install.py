@@ -90,5 +90,13 @@ def test_the_package_passes_its_tests_at_both_ends_of_what_it_admits(tmp_path, v
     run(*UV, "pip", "install", "--python", python, ROOT, *wanted, *peers)
     # Old libraries warn about each other. That is not ours to mend, but our own warnings are.
     quiet = ["-Wignore::DeprecationWarning", "-Werror::DeprecationWarning:covguide"] * oldest
-    tests = ["-q", "--tb=short", "-p", "no:cacheprovider", "--confcutdir", "tests/package", "tests/package"]
+    tests = [
+        "-q",
+        "--tb=short",
+        "-p",
+        "no:cacheprovider",
+        "--confcutdir",
+        "tests/package",
+        "tests/package",
+    ]
     run(python, "-m", "pytest", *quiet, *tests, cwd=ROOT, env={**os.environ, "MPLBACKEND": "agg"})

@@ -10,6 +10,13 @@ from playwright.sync_api import sync_playwright
 
 from tests.site.pages import build, serve
 
+# Nothing here needs a GPU, a spare process or the browser's own interface, and they cost time.
+LEAN = [
+    "--disable-gpu",
+    "--disable-features=SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "InitialWebUI,PreloadTopChromeWebUI",
+]
+
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
@@ -38,7 +45,7 @@ def browser():
     if not chromium:
         pytest.skip("no chromium on PATH; install it, or set CHROMIUM to a browser's path")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=LEAN)
 
 
 @pytest.fixture

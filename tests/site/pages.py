@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from bs4 import BeautifulSoup
@@ -53,7 +53,9 @@ def serve(site):
             www.shutdown()
 
 
+@cache
 def article(site, path):
+    """A page's content. It is shared between tests, so copy it before changing it."""
     html = (site / path / "index.html").read_text(encoding="utf-8")
     return BeautifulSoup(html, "html.parser").article
 

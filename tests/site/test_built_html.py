@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from copy import copy
 
 import pytest
 
@@ -16,7 +17,7 @@ def test_every_built_page_has_a_checked_source(site):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_every_block_shown_is_one_that_ran(site, path):
-    page = article(site, path)
+    page = copy(article(site, path))
     for listing in page.select(".doc-signature, .mkdocstrings-source"):  # the package's own source
         listing.extract()
     for example in page.select(".doc pre"):
@@ -35,7 +36,7 @@ def test_every_page_has_a_description_of_its_own(site):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_no_binding_or_raw_formula_is_left(site, path):
-    page = article(site, path)
+    page = copy(article(site, path))
     for code in page.select("code, cg-buttons"):
         code.extract()
     html = str(page)

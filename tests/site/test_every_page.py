@@ -33,7 +33,7 @@ def test_light_accessible_in_both_schemes_and_no_sideways_scroll(visit, site, ad
     page = visit(path, viewport={"width": 360, "height": 740}, reduced_motion="reduce")
     page.wait_for_function(READY)
     page.evaluate(AXE)
-    page.evaluate(OPEN_FOLDS, "details:not(.mkdocstrings-source)")
+    page.evaluate(OPEN_FOLDS, ".note, .solution")
     assert page.evaluate(AUDIT) == []
     page.evaluate(OPEN_FOLDS, "details")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

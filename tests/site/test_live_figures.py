@@ -38,7 +38,7 @@ def by_mouse(page, control):
     x, y = centre(control)
     page.mouse.move(x, y)
     page.mouse.down()
-    page.mouse.move(x + 45, y - 45, steps=3)
+    page.mouse.move(x - 45, y - 45, steps=3)
     page.mouse.up()
 
 
@@ -46,7 +46,7 @@ def by_touch(page, control):
     x, y = centre(control)
     screen = page.context.new_cdp_session(page)
     for kind, step in (("touchStart", 0), ("touchMove", 20), ("touchMove", 45)):
-        finger = {"x": x + step, "y": y - step * (control.get_attribute("type") == "button")}
+        finger = {"x": x - step, "y": y - step * (control.get_attribute("type") == "button")}
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
