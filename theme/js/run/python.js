@@ -26,9 +26,14 @@ export function stop() {
 export function run(script, listen) {
   stop();
   if (!worker) {
-    worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }) => pass(data);
-    worker.onerror = (event) => pass({ broken: event.message ?? "its script did not load" });
+    const own = (worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
+    // A stopped worker may still report as it dies, and that is no concern of the next run.
+    const heed = (/** @type {Report} */ report) => own === worker && pass(report);
+    own.onmessage = ({ data }) => void heed(data);
+    own.onerror = (event) => {
+      event.preventDefault();
+      heed({ broken: event.message ?? "its script did not load" });
+    };
   }
   listener = listen;
   worker.postMessage(script);
