@@ -23,7 +23,7 @@ _results: dict[Source, Results] = {}
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
     for file in files.documentation_pages():
-        if install.FROM_A_CLONE in file.content_string:
+        if config.site_url and install.FROM_A_CLONE in file.content_string:
             file.content_string = install.on_page(file.content_string, config.site_url)
     pages = [_source(file) for file in files.documentation_pages()]
     _results.clear()

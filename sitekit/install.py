@@ -14,12 +14,8 @@ def wheel_url(site_url: str) -> str:
     return urljoin(site_url, f"{browser_python.FOLDER}/{wheel}")
 
 
-def on_page(markdown: str, site_url: str | None) -> str:
-    return (
-        markdown.replace(FROM_A_CLONE, f"pip install {wheel_url(site_url)}")
-        if site_url
-        else markdown
-    )
+def on_page(markdown: str, site_url: str) -> str:
+    return markdown.replace(FROM_A_CLONE, f"pip install {wheel_url(site_url)}")
 
 
 def in_notebook(imports: set[str], site_url: str | None) -> str:

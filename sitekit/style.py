@@ -8,7 +8,6 @@ from typing import Any
 from unittest import mock
 
 import matplotlib as mpl
-import matplotlib.figure
 import matplotlib.pyplot as plt
 from cycler import cycler
 from matplotlib.font_manager import fontManager
