@@ -22,6 +22,9 @@ from covguide.table import Floats, Table
 Method = Literal["pearson", "spearman", "kendall"]
 METHODS = get_args(Method)
 
+ALIKE = 1e-3  # columns are of one scale if no variance is under this share of the largest
+MOST_BY_QR = 25  # with more columns, NumPy's SVD takes a short cut that loses the small variances
+
 
 def covariance_matrix(
     data: Data, *, ddof: int = 1, weights: Column = None, missing: MissingOrPairwise = "raise"
@@ -159,14 +162,28 @@ def principal_axes(cov: Data) -> PrincipalAxes:
     )
     ```
     """
-    matrix = as_covariance(cov)[0]
-    # The singular vectors of a covariance matrix are its eigenvectors. Found this way, with the
-    # widest columns first, small variances keep their digits beside huge ones.
-    widest = np.argsort(-matrix.diagonal(), kind="stable")
-    directions, variances, _ = np.linalg.svd(matrix[np.ix_(widest, widest)])
-    directions = directions[np.argsort(widest)]
-    variances[variances <= ROUNDING * (matrix.diagonal() @ directions**2)] = 0
+    variances, directions = eigen(as_covariance(cov)[0])
     leading = np.abs(directions).round(12).argmax(axis=0)
-    directions *= np.sign(directions[leading, np.arange(len(matrix))])
+    directions *= np.sign(directions[leading, np.arange(len(leading))])
     order = np.lexsort([leading, -variances])
     return PrincipalAxes(variances[order], directions[:, order] + 0.0)
+
+
+def eigen(cov: Floats) -> tuple[Floats, Floats]:
+    """The eigenvalues and eigenvectors of Σ, with small variances right beside huge ones."""
+    own = cov.diagonal()
+    if own.min() >= ALIKE * own.max():
+        variances, directions = np.linalg.eigh(cov)  # right to a share of the largest
+        return np.where(variances > ROUNDING * variances[-1], variances, 0), directions
+    # The singular vectors of Σ are its eigenvectors. Found by QR steps, with the widest columns
+    # first, each keeps its own digits.
+    widest = np.argsort(-own, kind="stable")
+    ordered = cov[np.ix_(widest, widest)]
+    if len(cov) <= MOST_BY_QR:
+        directions, variances, _ = np.linalg.svd(ordered)
+    else:
+        from scipy.linalg import svd
+
+        directions, variances, _ = svd(ordered, lapack_driver="gesvd")
+    directions = directions[np.argsort(widest)]
+    return np.where(variances > ROUNDING * (own @ directions**2), variances, 0), directions

@@ -113,6 +113,27 @@ def test_small_axes_survive_beside_huge_ones():
     assert_allclose(variances, [1e24, 3 / 4, 2 / 3 * 1e-24], rtol=1e-9)
 
 
+@pytest.mark.parametrize("p", [4, 25, 26, 60])
+@pytest.mark.parametrize("decades", [1, 4, 12])
+def test_small_axes_survive_among_many_columns(p, decades):
+    rng = np.random.default_rng(p)
+    r = np.corrcoef(rng.standard_normal((p, 3 * p)) + rng.standard_normal(3 * p))
+    spread = rng.permutation(np.logspace(-decades, decades, p))
+    axes = cg.principal_axes(r * np.outer(spread, spread))
+    # The narrowest axis of Σ is the widest of its inverse, which any method finds accurately.
+    values, vectors = np.linalg.eigh(np.linalg.inv(r) / np.outer(spread, spread))
+    assert axes.variances[-1] * values[-1] == pytest.approx(1, rel=1e-9)
+    assert abs(axes.directions[:, -1] @ vectors[:, -1]) == pytest.approx(1, rel=1e-9)
+    assert np.log(axes.variances).sum() == pytest.approx(np.linalg.slogdet(r)[1], abs=1e-8)
+
+
+@pytest.mark.parametrize("p", [3, 40])
+@pytest.mark.parametrize("decades", [0, 0.5, 6])
+def test_an_axis_without_spread_has_a_variance_of_zero(p, decades):
+    root = np.random.default_rng(p).uniform(1, 2, (2, p)) * np.logspace(-decades, decades, p)
+    assert np.count_nonzero(cg.principal_axes(root.T @ root).variances) == 2
+
+
 def test_an_unknown_method_is_refused():
     with pytest.raises(ValueError, match='"pearson", "spearman" or "kendall"'):
         cg.correlation_matrix(STUDENTS, method="tau")
