@@ -1,6 +1,7 @@
 """How results and lists of names are printed."""
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,16 @@ def brief(value: Any) -> str:
 def label_for(name: Hashable) -> str:
     """What an error calls the column of this name or number."""
     return repr(str(name)) if isinstance(name, str) else f"column {name}"
+
+
+def numbered(prefix: str, count: int) -> list[str]:
+    """What errors call columns that have no names."""
+    return list(_numbered(prefix, count))
+
+
+@lru_cache(maxsize=8)
+def _numbered(prefix: str, count: int) -> tuple[str, ...]:
+    return tuple(f"{prefix} {j}" for j in range(count))
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:

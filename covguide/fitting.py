@@ -4,14 +4,15 @@ from typing import Literal
 
 import numpy as np
 
-from covguide.gaussian import Gaussian
+from covguide.blocks import Sums, summed
+from covguide.gaussian import Gaussian, squared_lengths
 from covguide.inputs import Missing, as_table, require_choice
 from covguide.laws import TRIMMED, Law, consistency, mcd_cut_off
 from covguide.moments import scatter
 from covguide.reading import Data
 from covguide.robust import half, tightest_half
 from covguide.spectrum import SINGULAR, SingularCovarianceError, standardised
-from covguide.table import Mask, Table, unbuffered
+from covguide.table import Floats, Mask, Table
 
 ROWS_PER_COLUMN = 3  # with fewer, the robust fit cannot hold its false-alarm rate
 
@@ -72,11 +73,12 @@ def sample_fit(table: Table, factor: float = 1) -> Gaussian:
 def unchecked_fit(table: Table, factor: float = 1) -> Gaussian:
     sums = scatter(table)
     cov = sums.covariance_matrix(1)
-    cov *= factor
+    if factor != 1:
+        cov *= factor
     return Gaussian._from_parts(sums.origin, sums.offset, cov, table.names)
 
 
-@unbuffered()
+@np.errstate(all="ignore")
 def shrunk_fit(table: Table) -> Gaussian:
     """Replace R by (1 − s)R + sI, where s is the share of ‖R − I‖² that noise explains.
 
@@ -86,11 +88,12 @@ def shrunk_fit(table: Table) -> Gaussian:
     n, p, sample = table.n, table.p, unchecked_fit(table)
     variances = sample.cov.diagonal()
     per_deviation = 1 / np.sqrt(np.where(variances, variances, 1) * (1 - 1 / n))
-    fourth = 0.0
-    for _, z in sample._deviations(table):
-        z *= per_deviation[:, None]
-        lengths = np.einsum("ij,ij->j", z, z)
-        fourth += lengths @ lengths
+
+    def fourth_powers(d: Floats) -> Sums:
+        lengths = squared_lengths(np.multiply(d, per_deviation[:, None], out=d))
+        return [np.vecdot(lengths, lengths)]
+
+    (fourth,) = summed(fourth_powers, table, sample.mean, sample._offset)
     off_diagonal = standardised(sample.cov)
     np.fill_diagonal(off_diagonal, 0)
     signal = np.vdot(off_diagonal, off_diagonal)

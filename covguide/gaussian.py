@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from covguide.blocks import Sums, summed
 from covguide.display import Result, call, listed
-from covguide.inputs import Missing, as_points, as_vector, require_share
+from covguide.inputs import Missing, as_points, as_table, as_vector, require_share
 from covguide.matrices import principal_axes
 from covguide.reading import Column, Data, keys_of
 from covguide.spectrum import ROUNDING, Spectrum, as_covariance, labels_for
-from covguide.table import Floats, Names, Table, unbuffered
+from covguide.table import Floats, Names, Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -154,7 +156,7 @@ class Gaussian:
         ```
         """
         self._spectrum.require_invertible()
-        constant = len(self.mean) * math.log(2 * math.pi) + self._spectrum.log_determinant()
+        constant = len(self.mean) * math.log(2 * math.pi) + self._spectrum.log_determinant
         return self._per_point(
             x, missing, lambda rows: self._squared_distances(rows, lambda d2: (d2 + constant) / -2)
         )
@@ -234,19 +236,22 @@ class Gaussian:
         if not given:
             return self
         b = self._positions(given)
-        a = [j for j in range(len(self.mean)) if j not in b]
+        a = sorted(set(range(len(self.mean))).difference(b))
         if not a:
             raise ValueError("Every column is given, so none is left. Leave at least one out.")
-        values = list(given.values())
+        values, spectrum = list(given.values()), self._spectrum
         as_vector(values, "given", len(b), None)
-        known, spectrum = self.marginal(given), self._spectrum
+        known = self._part(b, np.zeros(len(b)), self.cov[b][:, b])
         known._spectrum.labels = [spectrum.labels[j] for j in b]
-        # Regress the z-scores of a on the whitened b.
-        slopes = spectrum.correlation[np.ix_(a, b)] @ known._spectrum.inverse_root
-        shift = spectrum.deviation[a] * (slopes @ known.whiten([values])[0])
+        known._spectrum.require_invertible()
+        point, scale = as_table([values], "raise"), known._spectrum.deviation[:, None]
+        z = known._fill(np.empty((1, len(b))), point, lambda d, out: np.divide(d, scale, out=out))
+        # Regress the z-scores of a on those of b.
+        slopes = np.linalg.solve(known._spectrum.correlation, spectrum.correlation[b][:, a]).T
+        shift = spectrum.deviation[a] * (slopes @ z[0])
         # The covariance of the residuals, as a product that rounding cannot make indefinite.
-        residuals = spectrum.root[a] - slopes @ known._spectrum.inverse_root @ spectrum.root[b]
-        residuals[_squared_lengths(residuals.T) < ROUNDING] = 0
+        residuals = spectrum.root[a] - slopes @ spectrum.root[b]
+        residuals[squared_lengths(residuals.T) < ROUNDING] = 0
         residuals *= spectrum.deviation[a, None]
         return self._part(a, shift, residuals @ residuals.T)
 
@@ -284,27 +289,42 @@ class Gaussian:
             return result[0] if result.ndim == 2 else float(result[0])
         return result
 
-    def _deviations(self, table: Table) -> Iterator[tuple[slice, Floats]]:
-        """x − μ, a block at a time, as columns × rows."""
-        matters = np.abs(self._remainder) > ROUNDING * self._spectrum.deviation
-        return table.blocks(self.mean, self._remainder * matters)
+    @cached_property
+    def _offset(self) -> Floats:
+        """What rounding the mean lost, for the columns in which that matters."""
+        return self._remainder * (np.abs(self._remainder) > ROUNDING * self._spectrum.deviation)
 
-    @unbuffered()
+    def _fill(self, result: Floats, table: Table, write: Callable[[Floats, Floats], Any]) -> Floats:
+        """Have `write` turn each block of x − μ into its part of a result with the same rows."""
+
+        def check(deviations: Floats, out: Floats) -> Sums:
+            write(deviations, out)
+            if not np.isfinite(out).all():
+                spoiled.append(out)
+            return []
+
+        spoiled: list[Floats] = []
+        summed(check, table, self._mean, self._offset, [result.T])
+        if spoiled:
+            table.require_finite()
+            row = table.first_marked(~np.isfinite(result).all(axis=1))
+            raise ValueError(f"Row {row} is too far from the mean for a float. Check its units.")
+        return result
+
     def _whitened(self, table: Table) -> Floats:
-        w = np.empty((table.n, table.p))
-        for rows, deviations in self._deviations(table):
-            np.matmul(deviations.T, self._spectrum.whitening.T, out=w[rows])
-        return _checked(w, table)
+        whitening, w = self._spectrum.whitening, np.empty((table.n, table.p))
+        return self._fill(w, table, lambda d, out: np.matmul(whitening, d, out=out))
 
-    @unbuffered()
     def _squared_distances(
         self, table: Table, then: Callable[[Floats], Floats] = np.asarray
     ) -> Floats:
         """d² for each row, or a function of it."""
-        result = np.empty(table.n)
-        for rows, deviations in self._deviations(table):
-            result[rows] = then(_squared_lengths(self._spectrum.whitening @ deviations))
-        return _checked(result, table)
+        whitening = self._spectrum.whitening
+
+        def write(deviations: Floats, out: Floats) -> None:
+            out[..., 0, :] = then(squared_lengths(whitening @ deviations))
+
+        return self._fill(np.empty((table.n, 1)), table, write)[:, 0]
 
     def _positions(self, keys: Iterable[Hashable]) -> list[int]:
         names, p = self.columns or (), len(self.mean)
@@ -326,15 +346,7 @@ class Gaussian:
         return self._from_parts(self.mean[a], self._remainder[a] + shift, cov, names)
 
 
-def _checked(result: Floats, table: Table) -> Floats:
-    if not np.isfinite(result).all():
-        table.require_finite()
-        row = table.first_marked(~np.isfinite(result.reshape(table.n, -1).sum(axis=1)))
-        raise ValueError(f"Row {row} is too far from the mean for a float. Check its units.")
-    return result
-
-
-def _squared_lengths(vectors: Floats) -> Floats:
+def squared_lengths(vectors: Floats) -> Floats:
     """The squared length of each column."""
-    lengths: Floats = np.einsum("ij,ij->j", vectors, vectors)
+    lengths: Floats = np.einsum("...ij,...ij->...j", vectors, vectors)
     return lengths

@@ -35,15 +35,14 @@ def partial_correlation(x: Column, y: Column, *, given: Data, missing: Missing =
     r = scatter(table).correlation_matrix()
     spectrum = Spectrum(r[2:, 2:], table.labels[2:])
     spectrum.require_invertible("Drop one of them.")
-    explained = spectrum.inverse_root @ r[2:, :2]
-    left = r[:2, :2] - explained.T @ explained
+    left = r[:2, :2] - r[:2, 2:] @ np.linalg.solve(r[2:, 2:], r[2:, :2])
     for j in (0, 1):
         if left[j, j] <= SINGULAR:
             raise SingularCovarianceError(
                 f"{table.labels[j]} is a linear function of what is given, so none of it is left "
                 "to correlate. Give fewer columns."
             )
-    return float(np.clip(left[0, 1] / math.sqrt(left[0, 0] * left[1, 1]), -1, 1)) + 0.0
+    return min(max(float(left[0, 1]) / math.sqrt(left[0, 0] * left[1, 1]), -1.0), 1.0) + 0.0
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -6,15 +6,17 @@ from itertools import chain, combinations, permutations
 
 import numpy as np
 
+from covguide.concordance import tied
 from covguide.display import Result
 from covguide.inputs import Missing, as_columns, require_choice, require_share
 from covguide.matrices import METHODS, Method
 from covguide.moments import scatter
-from covguide.ranking import ranked, tau_matrices
+from covguide.ranking import ranked, tau_matrix
 from covguide.reading import Column
-from covguide.table import Floats
+from covguide.table import Floats, Table
 
 MOST_EXACT_ROWS = 9
+MOST_COUNTED_ROWS = 33  # for Kendall's tau without ties, as in SciPy
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,12 +59,13 @@ def correlation_test(
     |---|---|---|
     | `"pearson"` | 1 / (n − 3), after Fisher | Student's t |
     | `"spearman"` | (1 + r²/2) / (n − 3), after Bonett and Wright | exact, or Student's t |
-    | `"kendall"` | 0.437 / (n − 4), after Fieller, Hartley and Pearson | exact, or SciPy's |
+    | `"kendall"` | 0.437 / (n − 4), after Fieller, Hartley and Pearson | exact, or normal |
 
     Rows must be independent, and Pearson's test supposes that they are Gaussian. The rank
-    tests are exact up to 9 rows, ties or not, because they try every order of y. Where s is
-    undefined the interval is all of [−1, 1]. Ranks in perfect order would give an interval of
-    no width, so its inner end is taken as if two neighbours were swapped.
+    tests are exact up to 9 rows, ties or not, because they try every order of y. Without
+    ties, Kendall's is exact up to 33 rows. Where s is undefined the interval is all of [−1, 1].
+    Ranks in perfect order would give an interval of no width, so its inner end is taken as if
+    two neighbours were swapped.
 
     ```pycon
     >>> import covguide as cg
@@ -76,16 +79,17 @@ def correlation_test(
     table.require_rows(3)
     table = table if method == "pearson" else ranked(table)
     n = table.n
-    if method == "kendall":
-        r, p_value = (float(matrix[0, 1]) for matrix in tau_matrices(table))
-    else:
-        r = float(scatter(table).correlation_matrix()[0, 1])
+    matrix = tau_matrix(table) if method == "kendall" else scatter(table).correlation_matrix()
+    r = float(matrix[0, 1])
+    if method == "pearson":
         p_value = _student_p(r, n)
-    if method != "pearson" and n <= MOST_EXACT_ROWS:
+    elif n <= MOST_EXACT_ROWS:
         x, y = table.columns
         p_value = _permutation_p(x, y, method)
     elif method == "spearman":  # no order of y is rarer than 1 in n!, whatever t says
-        p_value = max(p_value, 2 * math.exp(-math.lgamma(n + 1)))
+        p_value = max(_student_p(r, n), 2 * math.exp(-math.lgamma(n + 1)))
+    else:
+        p_value = _kendall_p(r, table)
     return CorrelationTest(r, _interval(r, n, method, level), p_value, n)
 
 
@@ -111,6 +115,26 @@ def _student_p(r: float, n: int) -> float:
 
     t = abs(r) * math.sqrt((n - 2) / ((1 - r) * (1 + r))) if abs(r) < 1 else math.inf
     return float(2 * stdtr(n - 2, -t))
+
+
+def _kendall_p(tau: float, table: Table) -> float:
+    """The chance that shuffling y leaves S = agreeing − disagreeing pairs as far from zero."""
+    n, ranks = table.n, table.parts[0]
+    pairs = n * (n - 1) // 2
+    untied = (pairs - tied(np.sort(ranks))).astype(float)
+    s = abs(tau) * math.sqrt(untied.prod())
+    fewer = round((pairs - s) / 2)  # of the two kinds of pair
+    if untied.min() == pairs and (n <= MOST_COUNTED_ROWS or fewer <= 1):
+        # The kth row is equally likely to disagree with 0, 1, ... or k − 1 of those before it.
+        chances = np.ones(1)
+        for k in range(2, min(n, 200) + 1):  # by then, every chance has rounded to zero
+            chances = np.convolve(chances, np.ones(k))[: fewer + 1] / k
+        return min(2 * float(chances.sum()), 1.0)
+    # S is near normal. Its variance comes from each pair of rows, and from pairs that overlap.
+    deviations = ranks - (n + 1) / 2
+    overlaps = 4 * np.vecdot(deviations, deviations) - 2 * untied
+    variance = (untied.prod() + overlaps.prod() / (2 * (n - 2))) / pairs
+    return math.erfc(s / math.sqrt(2 * variance))
 
 
 def _permutation_p(x: Floats, y: Floats, method: Method) -> float:

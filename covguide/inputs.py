@@ -6,7 +6,7 @@ missing values are refused or dropped.
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 from typing import Literal
 
 import numpy as np
@@ -22,6 +22,7 @@ from covguide.reading import (
     is_frame,
     is_series,
     keys_of,
+    names_of,
     native,
     read_column,
     read_groups,
@@ -101,7 +102,7 @@ def as_points(x: Data, p: int, names: Names | None, missing: Missing) -> tuple[T
         x = {key: x[key] for key in find(names, keys, "x")} if names else x
         single = not any(map(is_column, x.values()))
         x = {key: [value] for key, value in x.items()} if single else x
-    elif native(x, "DataFrame") and names in (None, tuple(x.columns)):
+    elif native(x, "DataFrame") and names in (None, names_of(x)):
         single = False
     elif is_frame(x := wrap(x)):
         single = False
@@ -139,15 +140,16 @@ def join(pieces: list[Piece], missing: MissingOrPairwise, pairwise: bool = False
             )
     table = Table(
         parts=[piece.values for piece in pieces],
-        labels=[label for piece in pieces for label in piece.labels],
-        names=tuple(name for piece in pieces for name in piece.names) if first.names else None,
+        labels=list(chain(*[piece.labels for piece in pieces])),
+        names=tuple(chain(*[piece.names for piece in pieces])) if first.names else None,
         header=first.header,
         index=indexed.rows,
         remedies=remedies,
     )
     if missing == "pairwise":
         gaps = np.concatenate([gaps_in(piece) for piece in pieces])
-        return replace(table, gaps=gaps) if gaps.any() else table
+        table.gaps = gaps if gaps.any() else None
+        return table
     if missing == "drop":
         complete = np.ones(table.n, dtype=bool)
         for piece in pieces:

@@ -5,6 +5,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from covguide.concordance import tau
 from covguide.display import Result
 from covguide.inputs import MissingOrPairwise, as_table, as_vector, as_weighted, require_choice
 from covguide.moments import scatter
@@ -14,7 +15,7 @@ from covguide.pairwise import (
     pairwise_pearson,
     warn_if_indefinite,
 )
-from covguide.ranking import ranked, tau_matrices
+from covguide.ranking import every_pair, ranked, rho, tau_matrix
 from covguide.reading import Column, Data
 from covguide.spectrum import ROUNDING, as_covariance
 from covguide.table import Floats, Table
@@ -88,16 +89,17 @@ def correlation_matrix(
 
     def measure(rows: Table) -> Floats:
         rows = rows if method == "pearson" else ranked(rows)
-        return tau_matrices(rows)[0] if method == "kendall" else scatter(rows).correlation_matrix()
+        return tau_matrix(rows) if method == "kendall" else scatter(rows).correlation_matrix()
 
     if table.gaps is None:
         return table.labelled(measure(table))
     if method == "pearson":
-        r = pairwise_pearson(table, table.gaps)
+        r, sound = pairwise_pearson(table, table.gaps)
     else:
-        r = pair_by_pair(
-            table, table.gaps, measure, np.eye(table.p), np.zeros((table.p, table.p), bool)
-        )
+        r = every_pair(tau if method == "kendall" else rho, ranked(table))
+        sound = ~np.isnan(r)
+        np.fill_diagonal(sound, sound.all() and table.p > 1)  # the fault may lie in one column
+    r = pair_by_pair(table, table.gaps, measure, r, sound)
     warn_if_indefinite(r, table.labels, "Repair it with nearest_correlation")
     return table.labelled(r)
 

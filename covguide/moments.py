@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from covguide.table import FEW, Floats, Mask, Table, subtract, unbuffered
+from covguide.blocks import LONG, Sums, subtract, summed
+from covguide.table import Floats, Mask, Table
 
 SMALLEST = np.finfo(np.float64).smallest_normal
 MOST_CANCELLED = 16  # a sum of squares may shrink by this factor when its mean is taken out
+FEW = 7  # with no more columns than this, dot products beat a matrix product
 MOST_PASSES = 4  # one is usual, and a weighted constant too long for a float takes three
 
 
@@ -42,7 +47,8 @@ class Scatter:
         )
         n = self.n + other.n
         offset = (self.n * a + other.n * b) / n
-        matrix = np.outer(b - a, b - a) * (self.n * other.n / n)  # between the parts
+        matrix = (b - a)[:, None] * (b - a)
+        matrix *= self.n * other.n / n  # between the parts
         for part in self, other:
             matrix += magnified(part.matrix, part.exponents - exponents)  # and within them
         origin, offset = unscaled_mean(origin, offset, exponents)
@@ -109,7 +115,7 @@ def scatter(table: Table, least_rows: int = 2) -> Scatter:
     return Scatter(table.n, origin, offset, matrix, exponents, table.labels, table.weights)
 
 
-@unbuffered()
+@np.errstate(all="ignore")
 def accumulate(table: Table) -> tuple[Floats, Floats, Floats]:
     """Sum w (x − x̄)(x − x̄)ᵀ over the rows, a block at a time.
 
@@ -117,21 +123,20 @@ def accumulate(table: Table) -> tuple[Floats, Floats, Floats]:
     value from the column, so a common offset costs no digits and a constant becomes exactly zero.
     A poor guess makes the two terms cancel. Then the sums are taken again, about the mean.
     """
-    p, w = table.p, table.weights
-    total = table.n if w is None else w.sum()
+    w, p = table.weights, table.p
+    total, ones = table.n if w is None else w.sum(), np.ones((1, min(table.n, LONG)))
+
+    def measure(d: Floats, weights: Floats | None = None) -> Sums:
+        root = ones[:, : d.shape[-1]] if weights is None else np.sqrt(weights)
+        if weights is not None:
+            d *= root
+        if p <= FEW and d.strides[-1] == d.itemsize:
+            return [np.vecdot(d, root), np.vecdot(d[..., None, :], d[..., None, :, :])]
+        return [(d @ root.mT)[..., 0], d @ d.mT]
+
     origin, offset = table.typical_row(), np.zeros(p)
     for _ in range(MOST_PASSES):
-        sums, matrix, root = np.zeros(p), np.zeros(1), np.empty(0)
-        for rows, d in table.blocks(origin, offset):
-            if w is not None:
-                root = np.sqrt(w[rows])
-                d *= root
-            elif len(root) != d.shape[1]:
-                root = np.ones(d.shape[1])
-            sums += d @ root  # a product adds up faster than sum does
-            narrow = p < FEW and d[0].flags.contiguous  # then dot products beat a matrix product
-            products = np.vecdot(d[:, None], d) if narrow else d @ d.T
-            matrix = np.add(matrix, products, out=products)
+        sums, matrix = summed(measure, table, origin, offset, [] if w is None else [w[None]])
         excess = sums[:, None] * sums
         matrix -= np.divide(excess, total, out=excess)
         offset = offset + sums / total
@@ -190,18 +195,28 @@ def in_units(scaled: float, exponent: int, what: str) -> float:
     return value
 
 
-@np.errstate(all="ignore")
+@np.errstate(over="raise", invalid="raise")
 def centred(table: Table) -> Floats:
     """The deviations from the means, columns × rows."""
     table.require_rows(1)
     values = np.empty((table.p, table.n))
-    for column, out in zip(table.columns, values, strict=True):
-        subtract(column, column[:1].astype(np.float64), out=out)
-    values -= values.mean(axis=1, keepdims=True)
-    if not np.isfinite(values).all():
-        table.require_finite()
-        raise ValueError("The deviations are too large for a float. Change the units of the data.")
-    return values
+    with suppress(FloatingPointError):
+        means = [centre(x, out) for x, out in zip(table.columns, values, strict=True)]
+        if all(map(math.isfinite, means)):
+            return values
+    table.require_finite()
+    raise ValueError("The deviations are too large for a float. Change the units of the data.")
+
+
+def centre(x: NDArray[Any], out: Floats) -> float:
+    """Write x − x̄. If the values look large beside their spread, take the first off them first."""
+    some = x[:: len(x) // 16 + 1].astype(float).tolist()
+    if not abs(some[0]) < min(MOST_CANCELLED * (max(some) - min(some)), 1e150):
+        subtract(x, np.array(some[:1]), out=out)
+        x = out
+    mean = np.add.reduce(x, dtype=np.result_type(x, out)) / len(x)
+    np.subtract(x, mean, out=out)
+    return float(mean)
 
 
 def require_spread(spreads: Floats, labels: list[str]) -> None:

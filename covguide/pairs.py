@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
+from covguide.blocks import BLOCK_CELLS
 from covguide.inputs import Missing, as_columns
 from covguide.moments import centred, in_range, require_spread, rescaled, scatter
 from covguide.reading import Column
-from covguide.table import BLOCK_CELLS, Floats
+from covguide.table import Floats
 
 MOST_DISTANCE_ROWS = 20_000
+THIN = 1e-3  # sin² of an angle of about 2°
 
 
 def deviations(x: Column, *, missing: Missing = "raise") -> Floats:
@@ -99,12 +101,15 @@ def angle(u: Column, v: Column, *, missing: Missing = "raise") -> float:
     39.2
     ```
     """
-    u, v, uu, _ = _vectors(u, v, missing)
-    # The arccosine loses small angles. The two legs of the right triangle keep them.
+    u, v, uu, vv = _vectors(u, v, missing)
+    # The arccosine loses small angles. The two legs of the right triangle that v makes keep them.
     along = u @ v / uu
-    across = along * u
-    across -= v
-    return math.degrees(math.atan2(math.sqrt(across @ across), along * math.sqrt(uu)))
+    across = vv - along**2 * uu
+    if across < THIN * vv:  # the subtraction has cancelled digits, so measure that leg itself
+        leg = along * u
+        leg -= v
+        across = leg @ leg
+    return math.degrees(math.atan2(math.sqrt(across), along * math.sqrt(uu)))
 
 
 def distance_correlation(x: Column, y: Column, *, missing: Missing = "raise") -> float:

@@ -6,14 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from covguide.blocks import Sums, summed
 from covguide.moments import in_range, scatter
 from covguide.spectrum import Spectrum
-from covguide.table import Floats, Mask, Table, unbuffered
+from covguide.table import Floats, Mask, Table
 
 MOST_CANCELLED = 100  # a sum of squares may shrink by this factor when its mean is taken out
 
 
-@unbuffered()
+@np.errstate(all="ignore")
 def pairwise_covariance(table: Table, gaps: Mask, ddof: int) -> Floats:
     n, products, _, sound = shared_sums(table, gaps)
     sound &= (ddof >= 0) & (ddof < n)
@@ -23,12 +24,13 @@ def pairwise_covariance(table: Table, gaps: Mask, ddof: int) -> Floats:
     )
 
 
-@unbuffered()
-def pairwise_pearson(table: Table, gaps: Mask) -> Floats:
+@np.errstate(all="ignore")
+def pairwise_pearson(table: Table, gaps: Mask) -> tuple[Floats, Mask]:
+    """The correlations, and which of them are sound."""
     _, products, squares, sound = shared_sums(table, gaps)
-    r = np.clip(products / np.sqrt(squares * squares.T), -1, 1)
+    r = np.maximum(np.minimum(products / np.sqrt(squares * squares.T), 1), -1)
     np.fill_diagonal(r, 1)
-    return pair_by_pair(table, gaps, lambda pair: scatter(pair).correlation_matrix(), r, sound)
+    return r, sound
 
 
 def shared_sums(table: Table, gaps: Mask) -> tuple[Floats, Floats, Floats, Mask]:
@@ -39,15 +41,14 @@ def shared_sums(table: Table, gaps: Mask) -> tuple[Floats, Floats, Floats, Mask]
     """
     present = gaps.argmin(axis=1)
     origin = np.array([x[i] for x, i in zip(table.columns, present, strict=True)], dtype=float)
-    n, x, xx, xy = np.zeros((4, table.p, table.p))
-    for rows, block in table.blocks(origin):
-        bits, kept = block.view(np.int64), ~gaps[:, rows]
+
+    def measure(d: Floats, absent: Mask) -> Sums:
+        bits, kept = d.view(np.int64), ~absent
         bits *= kept  # as integers, because NaN times zero is still NaN
-        there = kept.astype(float)
-        n += there @ there.T
-        x += block @ there.T
-        xy += block @ block.T
-        xx += np.square(block, out=block) @ there.T
+        there = kept.astype(float).mT
+        return [there.mT @ there, d @ there, d @ d.mT, np.square(d, out=d) @ there]
+
+    n, x, xy, xx = summed(measure, table, origin, beside=[gaps])
     products, squares = xy - x * x.T / n, xx - x * x / n
     sound = in_range(squares) & (squares * MOST_CANCELLED > xx)
     return n, products + 0.0, squares, sound & sound.T
@@ -62,6 +63,8 @@ def pair_by_pair(
     ddof: int = 0,
 ) -> Floats:
     """Fill in each entry that is not yet sound, by measuring the rows that its pair shares."""
+    if sound.all():
+        return matrix
     columns, labels, least = table.columns, table.labels, max(2, int(ddof) + 1)
     # The diagonal goes first, so that a fault in one column is not blamed on two.
     for i, j in sorted(np.argwhere(np.triu(~sound)).tolist(), key=lambda ij: ij[0] != ij[1]):

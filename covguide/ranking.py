@@ -1,19 +1,21 @@
 """Correlations that use only the order of the values."""
 
-import math
-import os
-import sys
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from covguide.blocks import BLOCK_CELLS
+from covguide.concordance import Whole, tau
 from covguide.inputs import Missing, as_columns
 from covguide.moments import require_spread, scatter
 from covguide.reading import Column
 from covguide.table import Floats, Mask, Table
+from covguide.threads import side_by_side
 
-THREADED_ROWS = 20_000  # columns this long are worth sorting side by side
+MOST_KENDALL_ROWS = 10**9  # twice a rank must fit in 32 bits
 
 
 def ranks(x: Column, *, missing: Missing = "raise") -> Floats:
@@ -31,7 +33,7 @@ def ranks(x: Column, *, missing: Missing = "raise") -> Floats:
     ```
     """
     table = as_columns(missing, ordinal=True, x=x)
-    return table.aligned(ranked(table).columns[0])
+    return table.aligned(ranked(table).parts[0][0])
 
 
 def spearman(x: Column, y: Column, *, missing: Missing = "raise") -> float:
@@ -56,7 +58,8 @@ def kendall(x: Column, y: Column, *, missing: Missing = "raise") -> float:
 
     > τ = (pairs that agree − pairs that disagree) / √(pairs untied in x · pairs untied in y)
 
-    This is tau-b, the form that allows for ties. SciPy counts the pairs.
+    This is tau-b, the form that allows for ties. The pairs are counted by sorting, so long
+    columns are quick. More than 10⁹ rows are refused.
 
     ```pycon
     >>> import covguide as cg
@@ -64,57 +67,82 @@ def kendall(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     0.671
     ```
     """
-    tau, _ = tau_matrices(ranked(as_columns(missing, ordinal=True, x=x, y=y)))
-    return float(tau[0, 1])
+    return float(tau_matrix(ranked(as_columns(missing, ordinal=True, x=x, y=y)))[0, 1])
 
 
 def ranked(table: Table) -> Table:
-    """Replace each column by its ranks."""
+    """Replace each column by its ranks. Any `gaps` are ranked somewhere among the rest."""
     table.require_rows(1)
-    result = np.empty((table.p, table.n))
-    columns, places = table.columns, np.arange(1.0, table.n + 1)
-
-    def rank(j: int) -> None:
-        column = np.ascontiguousarray(columns[j])
-        order = column.argsort()
-        in_order = column[order]
-        if np.isnan(in_order[-1]):  # NaN sorts last
-            table.refuse_missing(j, np.isnan(column))
-        result[j][order] = shared(places, in_order[1:] != in_order[:-1])
-
-    if table.n < THREADED_ROWS or table.p == 1 or sys.platform == "emscripten":  # a browser
-        list(map(rank, range(table.p)))
-    else:
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
-            list(threads.map(rank, range(table.p)))
+    result, size, done = np.empty((table.p, table.n)), BLOCK_CELLS // table.n + 1, 0
+    jobs = []
+    for part in table.parts:
+        for start in range(0, len(part), size):
+            columns = part[start : start + size]
+            jobs.append((columns, result[done : (done := done + len(columns))]))
+    lasts = side_by_side(lambda job: rank(*job), jobs, result.size > BLOCK_CELLS)
+    if table.gaps is None and any(lasts):
+        table.require_present()
     return replace(table, parts=[result])
 
 
-def shared(places: Floats, rises: Mask) -> Floats:
+def rank(columns: NDArray[Any], out: Floats) -> bool:
+    """Write the ranks within each column, and say whether any value was NaN."""
+    columns, n = np.ascontiguousarray(columns), columns.shape[1]
+    order = columns.argsort()
+    order[1:] += np.arange(n, columns.size, n)[:, None]  # count on from one column to the next
+    in_order = columns.take(order)
+    rises = np.empty(columns.shape, dtype=bool)
+    rises[:, 0] = True
+    np.not_equal(in_order[:, 1:], in_order[:, :-1], out=rises[:, 1:])
+    out.reshape(-1)[order] = np.arange(1.0, n + 1) if rises.all() else shared_places(rises)
+    return bool(np.count_nonzero(np.isnan(in_order[:, -1])))  # NaN sorts last
+
+
+def shared_places(rises: Mask) -> Floats:
     """Give each run of equal values the mean of its places."""
-    if rises.all():
-        return places
-    # A run from edge a to edge b takes the places a + 1 to b.
-    edges = np.flatnonzero(np.concatenate([[True], rises, [True]]))
-    a, b = edges[:-1], edges[1:]
-    return np.repeat((a + 1.0 + b) / 2, b - a)
+    edges = np.concatenate([rises.ravel().nonzero()[0], [rises.size]])
+    before, lengths = edges[:-1] % rises.shape[1], edges[1:] - edges[:-1]
+    places: Floats = (before + (lengths + 1) / 2).repeat(lengths)
+    return places.reshape(rises.shape)
 
 
-def tau_matrices(table: Table) -> tuple[Floats, Floats]:
-    """Kendall's tau for every two columns of a ranked table, and SciPy's p-value for each."""
-    from scipy.stats import kendalltau
+def rho(x: Whole, y: Whole, shared: Whole | int) -> Floats:
+    """Spearman's correlation for several pairs of columns, each given as to `tau`."""
+    ranks = np.empty((2, *x.shape))
+    rank(np.concatenate([x, y]), ranks)
+    m = np.reshape(shared, (-1, 1))
+    a, b = (ranks - (m + 1) / 2) * (ranks <= m)
+    result: Floats = np.vecdot(a, b) / np.sqrt(np.vecdot(a, a) * np.vecdot(b, b))
+    return result
 
+
+def tau_matrix(table: Table) -> Floats:
+    """Kendall's tau for every two columns of a ranked table."""
     table.require_rows(2)
-    columns = table.columns
-    counts = [np.bincount(column.astype(np.intp)).astype(float) for column in columns]
-    untied = np.array([(count * (table.n - count)).sum() / 2 for count in counts])
-    require_spread(untied, table.labels)
-    tau, p_value = np.eye(table.p), np.zeros((table.p, table.p))
-    for i, j in combinations(range(table.p), 2):
-        test, pairs = kendalltau(columns[i], columns[j]), math.sqrt(untied[i] * untied[j])
-        # The numerator is a whole number. Rounding it makes perfect order exactly 1.
-        tau[i, j] = tau[j, i] = round(test.statistic * pairs) / pairs
-        p_value[i, j] = p_value[j, i] = test.pvalue
-    return tau.clip(-1, 1), p_value
+    ranks = table.parts[0]
+    require_spread((ranks != ranks[:, :1]).any(axis=1), table.labels)
+    return every_pair(tau, table)
+
+
+def every_pair(measure: Callable[[Whole, Whole, Whole | int], Floats], table: Table) -> Floats:
+    """Measure every two columns of a ranked table on the rows they share, or else give NaN."""
+    n, gaps = table.n, table.gaps
+    if n > MOST_KENDALL_ROWS:
+        raise ValueError(f"This takes at most 10⁹ rows, not {n:,}. Pass a random sample of them.")
+    ranks = table.parts[0].astype(np.int64)  # cutting off the halves keeps the order
+    matrix, columns = np.eye(table.p), np.arange(table.p)
+    first, second = (columns[:, None] < columns).nonzero()
+    size = BLOCK_CELLS // n + 1
+
+    @np.errstate(invalid="ignore")
+    def fill(start: int) -> None:
+        i, j = first[start : start + size], second[start : start + size]
+        x, y, shared = ranks[i], ranks[j], n
+        if gaps is not None:
+            lacking = gaps[i] | gaps[j]
+            x, y = np.where(lacking, n + 1, [x, y])
+            shared = n - lacking.sum(axis=1)
+        matrix[i, j] = matrix[j, i] = measure(x, y, shared)
+
+    side_by_side(fill, range(0, len(first), size))
+    return np.maximum(np.minimum(matrix, 1), -1) + 0.0

@@ -2,19 +2,20 @@
 
 import struct
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import compress, repeat
+from functools import reduce
+from itertools import compress, count
 from numbers import Number
-from operator import countOf
+from operator import iadd
 from os import PathLike
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from covguide.display import label_for, listed
+from covguide.display import label_for, listed, numbered
 from covguide.table import Header, Mask, Names
 
 Column: TypeAlias = Any  # a list, a one-dimensional array or a series
@@ -44,12 +45,13 @@ def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> lis
     if isinstance(data, str | PathLike):
         raise TypeError("Expected a table, but got its name. Read it first, as with pd.read_csv.")
     header, library = None, native(data, "DataFrame")
-    names = tuple(data.columns) if library else ()
+    names = names_of(data) if library else ()
     if library and len(set(names)) == len(names):
         header = data.columns, library
-        if len(data) <= SHORT and is_plain(*set(data.dtypes)):
-            labels = [label_for(name) for name in names]
-            return [Piece(data.to_numpy().T, labels, None, index_of(data), names, header)]
+        if (values := at_once(data, library)) is not None:
+            return [
+                Piece(values.T, list(map(label_for, names)), None, index_of(data), names, header)
+            ]
         data = {name: data[name] for name in names}
     elif is_frame(data := wrap(data)):
         frame = data.to_native() if data.implementation.is_pandas_like() else data
@@ -68,7 +70,7 @@ def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> lis
                 f"{type(data).__name__}. Pass a list of rows, an array or a data frame."
             )
         columns = array.T if array.ndim == 2 else array[None]
-        labels = [f"{prefix} {j}" for j in range(len(columns))]
+        labels = numbered(prefix, len(columns))
         if array.dtype.kind in "biuf":
             pieces = [unmask(columns, labels)] if labels else []
         else:
@@ -76,6 +78,18 @@ def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> lis
     if not pieces:
         raise ValueError("The table has no columns. Give it at least one.")
     return pieces
+
+
+def at_once(frame: Any, library: str) -> NDArray[Any] | None:
+    """A short frame of plain numbers as one array, unless that would round an integer."""
+    dtypes = set(frame.dtypes.values if library == "pandas" else frame.dtypes)
+    if not (dtypes and len(frame) <= SHORT and all(map(is_plain, dtypes))):
+        return None
+    mixed = len(dtypes) > 1
+    options = {"dtype": np.result_type(float, *dtypes)} if mixed and library == "pandas" else {}
+    values: NDArray[Any] = frame.to_numpy(**options)
+    cast = mixed or type(dtypes.pop()).__name__ == "Int64"  # in polars, a null forces floats
+    return None if cast and beyond_floats(values) else values
 
 
 def read_named(columns: Mapping[Any, Column], ordinal: bool, header: Header | None) -> list[Piece]:
@@ -96,8 +110,10 @@ def read_named(columns: Mapping[Any, Column], ordinal: bool, header: Header | No
 
 
 def read_column(column: Column, label: str, ordinal: bool = False) -> Piece:
-    if native(column, "Series") and is_plain(column.dtype):
-        return Piece(column.to_numpy()[None], [named(column, label)], rows=index_of(column))
+    library = native(column, "Series")
+    if library and is_plain(column.dtype) and not (library == "polars" and column.has_nulls()):
+        values = column.values if library == "pandas" else column.to_numpy()
+        return Piece(values[None], [named(column, label)], rows=index_of(column))
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(column, (pandas.Index, pandas.api.extensions.ExtensionArray)):
         return read_column(pandas.Series(column), label, ordinal)._replace(rows=None)
@@ -184,23 +200,26 @@ def machine_numbers(numbers: list[Any], label: str) -> NDArray[Any]:
 def read_groups(by: Column) -> tuple[Piece, Names]:
     """Read labels of any type as positions in the sorted tuple of groups, and give that too."""
     by = wrap(by)
-    if not is_series(by) and as_array(by, "by").ndim != 1:
+    array = None if is_series(by) else as_array(by, "by")
+    if array is not None and array.ndim != 1:
         raise ValueError('by must be one column of group labels, such as df["species"].')
-    items = by.to_list() if is_series(by) else as_array(by, "by").tolist()
-    groups = [group for group in dict.fromkeys(items) if not is_gap(group)]
+    items = by.to_list() if array is None else array.tolist()
+    seen: dict[Any, int] = defaultdict(count().__next__)  # numbers each label as it first comes
+    arrivals = np.fromiter(map(seen.__getitem__, items), np.intp, len(items))
+    groups = [group for group in seen if not is_gap(group)]
     with suppress(TypeError):  # labels that have no order stay as they came
         groups = sorted(groups)
-    place = {group: i for i, group in enumerate(groups)}
-    codes = np.fromiter(map(place.get, items, repeat(-1)), np.intp, len(items))[None]
-    codes = codes.astype(np.min_scalar_type(-len(groups) - 1))  # short integers sort fastest
+    places = np.full(len(seen), -1, np.min_scalar_type(-len(groups) - 1))  # short ones sort fastest
+    places[[seen[group] for group in groups]] = range(len(groups))
+    codes = places[arrivals][None]
     return Piece(codes, ["by"], codes < 0, index_of(by)), tuple(groups)
 
 
 def as_array(values: Any, label: str) -> NDArray[Any]:
     if isinstance(values, np.ndarray):
         return values if hasattr(values, "mask") else np.asarray(values)
-    if type(values) is list and 0 < countOf(map(type, values), float) == len(values):
-        return np.frombuffer(struct.Struct(f"{len(values)}d").pack(*values))  # quicker than NumPy
+    if type(values) in (list, tuple) and (array := packed(values)) is not None:
+        return array
     kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
     if any(issubclass(kind, Mapping) or kind.__name__ == "Series" for kind in kinds):
         raise TypeError(
@@ -214,9 +233,32 @@ def as_array(values: Any, label: str) -> NDArray[Any]:
     except ValueError:
         raise ValueError(f"{label} is ragged. Give every row the same length.") from None
     # NumPy finds one type for a whole list, turning numbers to text or rounding long integers.
-    if array.dtype.kind in "US" or (array.dtype == float and (np.abs(array) >= 2**53).any()):
+    if array.dtype.kind in "US" or (array.dtype == float and beyond_floats(array)):
         return np.array(values, dtype=object)
     return array
+
+
+@np.errstate(all="ignore")
+def packed(values: Sequence[Any]) -> NDArray[Any] | None:
+    """A list, or a list of rows, of Python's own numbers, read in half the time NumPy takes."""
+    shape = [len(values)]
+    if values and type(values[0]) in (list, tuple):
+        if not (set(map(type, values)) <= {list, tuple} and len(set(map(len, values))) == 1):
+            return None
+        shape, values = [*shape, len(values[0])], reduce(iadd, values, [])
+    if values and type(values[0]) in (float, int):
+        with suppress(TypeError, ValueError, ArithmeticError, struct.error):
+            # The sum has a plain type only if every term has, and is the quickest way to ask.
+            if code := {float: "d", int: "q"}.get(type(sum(values))):
+                array = np.frombuffer(struct.Struct(f"{len(values)}{code}").pack(*values), code)
+                if code == "q" or not beyond_floats(array) or set(map(type, values)) == {float}:
+                    return array.reshape(shape)
+    return None
+
+
+def beyond_floats(values: NDArray[Any]) -> bool:
+    """Whether any value is so large that, had it been an integer, a float might have rounded it."""
+    return values.dtype.kind == "f" and bool(np.count_nonzero(np.abs(values) >= 2**53))
 
 
 def unmask(columns: NDArray[Any], labels: list[str]) -> Piece:
@@ -237,8 +279,8 @@ def wrap(data: Any) -> Any:
     except nw.exceptions.DuplicateError:
         twice = next(
             name
-            for name, count in Counter(getattr(data, "column_names", data.columns)).items()
-            if count > 1
+            for name, uses in Counter(getattr(data, "column_names", data.columns)).items()
+            if uses > 1
         )
         raise ValueError(
             f"More than one column is called {twice!r}. Give each a unique name."
@@ -257,10 +299,17 @@ def native(data: Any, kind: str) -> str | None:
     return library if library in ("pandas", "polars") else None
 
 
-def is_plain(dtype: Any = None, *others: Any) -> bool:
-    """Whether there is just one type, and NumPy takes it as it is, with NaN for any gap."""
-    plain = dtype.kind in "biuf" if isinstance(dtype, np.dtype) else repr(dtype) == "Float64"
-    return plain and not others
+def names_of(frame: Any) -> Names:
+    """The column names of a pandas or polars frame."""
+    columns = frame.columns
+    return tuple(columns if isinstance(columns, list) else columns.tolist())
+
+
+def is_plain(dtype: Any) -> bool:
+    """Whether NumPy takes this type as it is."""
+    if isinstance(dtype, np.dtype):
+        return dtype.kind in "biuf"
+    return type(dtype).__name__ in ("Float64", "Int64")  # in polars
 
 
 def named(series: Any, label: str) -> str:
@@ -288,7 +337,8 @@ def is_gap(item: Any) -> bool:
 
 def index_of(data: Any) -> Any:
     """The row labels of a pandas frame or series, or else None."""
-    index = getattr(data.to_native() if is_frame(data) or is_series(data) else data, "index", None)
+    wrapped = type(data).__module__.startswith("narwhals")
+    index = getattr(data.to_native() if wrapped else data, "index", None)
     return index if hasattr(index, "get_loc") else None
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from covguide.inputs import as_table
 from covguide.reading import Data, is_column
-from covguide.spectrum import ROUNDING, SLACK, as_symmetric, labels_for, standardised
+from covguide.spectrum import ROUNDING, SLACK, as_symmetric, labels_for, standardised, with_diagonal
 from covguide.table import Floats
 
-MOST_STEPS = 10_000
+BOLD_STEPS, MOST_STEPS = 1_000, 10_000
 
 
 def nearest_correlation(matrix: Data) -> Any:
@@ -45,19 +45,23 @@ def nearest_correlation(matrix: Data) -> Any:
 
 
 def _alternate(r: Floats) -> Floats:
-    """Project on the semi-definite matrices and on those with a unit diagonal, until they meet."""
-    # Undoing the last clipping before the next (Dykstra's correction) makes them meet at the
-    # nearest point, not just at any.
-    correction = np.zeros_like(r)
-    for _ in range(MOST_STEPS):
-        start = r - correction
-        values, vectors = np.linalg.eigh(start)
+    """Clip the negative eigenvalues, move the diagonal to make up for it, and start again.
+
+    With steps of 1 this is Higham's method, which always settles. The first steps are sized by
+    how much the last one helped (Barzilai and Borwein's rule), which settles far sooner.
+    """
+    diagonal, step, before = np.ones(len(r)), 1.0, None
+    for count in range(MOST_STEPS):
+        values, vectors = np.linalg.eigh(with_diagonal(r, diagonal))
         root = vectors * np.sqrt(np.maximum(values, 0))
-        r = root @ root.T
-        if np.abs(r.diagonal() - 1).max() < 1e-12 * len(r):
-            return standardised(r).clip(-1, 1)  # scaling keeps it semi-definite
-        correction = r - start
-        np.fill_diagonal(r, 1)
+        short = 1 - np.vecdot(root, root)  # of ones on the diagonal
+        if np.abs(short).max() < 1e-12 * len(r):
+            return standardised(root @ root.T).clip(-1, 1)  # scaling keeps it semi-definite
+        if before is not None:
+            gain = before - short
+            bold = count < BOLD_STEPS and gain @ before > 0
+            step = max(step * (gain @ before) / (gain @ gain), 1) if bold else 1
+        diagonal, before = diagonal + step * short, short
     raise ValueError(
         "The matrix is too far from any correlation matrix to repair. "
         "Check that its entries lie between −1 and 1."

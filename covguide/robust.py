@@ -6,6 +6,7 @@ its arrays are guesses × columns × rows.
 
 import numpy as np
 
+from covguide.blocks import subtract
 from covguide.spectrum import ROUNDING
 from covguide.table import Floats, Mask, Table
 
@@ -37,8 +38,8 @@ def tightest_half(table: Table) -> Mask:
 def robust_scores(table: Table) -> Floats:
     """z = (x − median) / spread, as columns × rows."""
     z = table.floats()
-    for rows, block in table.blocks(median(z)[:, 0]):  # exact, even for long integers
-        z[:, rows] = block
+    for column, middle, out in zip(table.columns, median(z), z, strict=True):
+        subtract(column, middle, out=out)  # exact, even for long integers
     z -= median(z)
     scores: Floats = np.clip(z / spread(z), -FAR, FAR)
     return scores

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from covguide.display import label_for, listed
+from covguide.display import label_for, listed, numbered
 from covguide.inputs import as_numbers
 from covguide.reading import Data, is_column
 from covguide.table import Floats, Names
@@ -75,13 +75,11 @@ class Spectrum:
 
         None of them exceeds p, and R − cI has a Cholesky factor only if they all exceed c.
         """
-        lowered = self.correlation.copy()
-        np.fill_diagonal(lowered, 1 - SINGULAR * len(lowered))
+        lowered = with_diagonal(self.correlation.copy(), 1 - SINGULAR * len(self.cov))
         try:
-            np.linalg.cholesky(lowered)
+            return bool(np.linalg.cholesky(lowered.T)[-1, -1] > 0)  # as a NaN is not
         except np.linalg.LinAlgError:
             return False
-        return True
 
     @cached_property
     def root(self) -> Floats:
@@ -102,6 +100,7 @@ class Spectrum:
         """R^(−1/2) S⁻¹."""
         return self.inverse_root / self.deviation
 
+    @cached_property
     def log_determinant(self) -> float:
         """log det Σ, for an invertible Σ."""
         return float(2 * np.log(self.deviation).sum() + np.log(self.values).sum())
@@ -134,31 +133,37 @@ class Spectrum:
         )
 
 
+@np.errstate(all="ignore")
 def as_covariance(cov: Data) -> tuple[Floats, Names | None, Spectrum]:
     """Convert and check a covariance matrix. Give its column names and its factors too."""
     matrix, names = as_symmetric(cov, "cov", "covariance_matrix")
-    labels = labels_for(names, len(matrix))
+    spectrum = Spectrum(matrix, labels_for(names, len(matrix)))
+    if not (spectrum.deviation.min() > 0 and spectrum._clearly_invertible):
+        require_semi_definite(spectrum)
+    return matrix, names, spectrum
+
+
+def require_semi_definite(spectrum: Spectrum) -> None:
+    """Refuse a matrix that gives one column, two columns or more a negative variance."""
+    matrix, labels = spectrum.cov, spectrum.labels
     if (matrix.diagonal() < 0).any():
         raise ValueError(
             f"cov is not positive semi-definite: {labels[matrix.diagonal().argmin()]} "
             "has a negative variance. Check the diagonal."
         )
-    deviation = np.sqrt(matrix.diagonal())
-    bound = np.outer(deviation, deviation)
+    bound = np.outer(spectrum.deviation, spectrum.deviation)
     if (excessive := np.abs(matrix) - bound > SLACK * bound).any():
         i, j = np.argwhere(excessive)[0]
         raise ValueError(
             f"cov is not positive semi-definite: {labels[i]} and {labels[j]} would correlate "
             f"beyond ±1. Keep their covariance within ±{bound[i, j]:.4g}."
         )
-    spectrum = Spectrum(matrix, labels)
     if spectrum.indefinite:
         raise ValueError(
             "cov is not positive semi-definite: it gives some direction a negative variance. "
             "Compute every entry from the same rows and do not round them, or repair the "
             "correlations with nearest_correlation."
         )
-    return matrix, names, spectrum
 
 
 def as_symmetric(data: Data, what: str, maker: str) -> tuple[Floats, Names | None]:
@@ -170,6 +175,8 @@ def as_symmetric(data: Data, what: str, maker: str) -> tuple[Floats, Names | Non
             f"{what} must be square, but it is {rows} × {p}. "
             f"For a table of observations, take {maker} first."
         )
+    if not np.count_nonzero(matrix != matrix.T):
+        return np.add(matrix, 0.0, order="C"), names  # adding zero turns −0.0 into 0.0
     deviation = np.sqrt(np.abs(matrix.diagonal()))
     if (lopsided := np.abs(matrix - matrix.T) > SLACK * np.outer(deviation, deviation)).any():
         i, j = np.argwhere(lopsided)[0]
@@ -186,13 +193,17 @@ def standardised(cov: Floats) -> Floats:
     deviation = np.sqrt(cov.diagonal())
     deviation[deviation == 0] = 1
     correlation: Floats = deviation[:, None] * deviation
-    np.divide(cov, correlation, out=correlation)
-    np.fill_diagonal(correlation, 1)
-    return correlation
+    return with_diagonal(np.divide(cov, correlation, out=correlation), 1)
+
+
+def with_diagonal(matrix: Floats, values: Floats | float) -> Floats:
+    """Overwrite the diagonal."""
+    matrix.flat[:: len(matrix) + 1] = values
+    return matrix
 
 
 def labels_for(names: Names | None, p: int) -> list[str]:
-    return [label_for(name) for name in names or range(p)]
+    return list(map(label_for, names)) if names else numbered("column", p)
 
 
 def _least(matrix: Floats) -> float:

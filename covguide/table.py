@@ -1,8 +1,8 @@
 """The one form that observations take inside the package."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import Any, NoReturn
 
 import numpy as np
@@ -16,8 +16,7 @@ Names = tuple[Hashable, ...]
 
 Header = tuple[Any, str]  # a data frame's column labels, and the name of its library
 
-BLOCK_CELLS = 40_000  # a block of this many floats stays in the processor's cache
-FEW, MANY = 8, 40  # numbers of columns at which the quickest way through memory changes
+MOST_SERIES = 20  # polars makes a wider frame sooner from its rows than from its columns
 
 
 @dataclass
@@ -71,32 +70,6 @@ class Table:
             self.require_finite()
         return values
 
-    def blocks(
-        self, origin: Floats, offset: Floats | None = None
-    ) -> Iterator[tuple[slice, Floats]]:
-        """Yield runs of rows less origin + offset, each as columns × rows in one reused buffer.
-
-        NumPy is fast along long runs of memory. So the buffer lies as the caller's array does,
-        unless its rows are very short, and the origin is repeated to match.
-        """
-        n, p = self.n, self.p
-        # A matrix product of more than a few columns gains more from length than from the cache.
-        size = BLOCK_CELLS // p if p <= FEW else 16_384 if p < MANY else 4_096
-        size = min(size, n or 1)
-        across, down = self.parts[0].strides
-        by_rows = len(self.parts[0]) > 3 and abs(across) < abs(down)
-        buffer = np.empty((p, size), order="F" if by_rows else "C")
-        shift = np.tile(origin, (size, 1)).T if by_rows and p < MANY else origin[:, None]
-        for start in range(0, n, size):
-            rows, block, done = slice(start, start + size), buffer[:, : n - start], 0
-            for part in self.parts:
-                columns = slice(done, done + len(part))
-                subtract(part[:, rows], shift[columns, : n - start], out=block[columns])
-                done += len(part)
-            if offset is not None and np.count_nonzero(offset):
-                block -= offset[:, None]
-            yield rows, block
-
     def where(self, keep: Mask) -> "Table":
         """The rows for which `keep` is true."""
         kept = keep
@@ -142,6 +115,11 @@ class Table:
                     "Correct the value, or remove the row."
                 )
 
+    def require_present(self) -> None:
+        for j, column in enumerate(self.columns):
+            if np.isnan(column).any():
+                self.refuse_missing(j, np.isnan(column))
+
     def refuse_missing(self, j: int, gaps: Mask) -> NoReturn:
         raise ValueError(
             f"{self.labels[j]} has a missing value in row {self.first_marked(gaps)}. "
@@ -163,7 +141,12 @@ def require_rows(n: int, least: int, advice: str = "") -> None:
 
 
 def square_frame(matrix: Floats, columns: Any, library: str) -> Any:
-    """A p × p matrix as a data frame, with its rows labelled too if the library allows."""
+    """A symmetric matrix as a data frame, with its rows labelled too if the library allows."""
+    if library == "polars":
+        polars = import_module(library)
+        if len(columns) > MOST_SERIES:
+            return polars.Series(matrix).arr.to_struct(list(columns)).struct.unnest()
+        return polars.DataFrame(list(map(polars.Series, columns, matrix)))
     import narwhals as nw
 
     backend: Any = nw.Implementation(library)
@@ -172,24 +155,3 @@ def square_frame(matrix: Floats, columns: Any, library: str) -> Any:
     pandas = backend.to_native_namespace()
     columns = pandas.Index(columns) if isinstance(columns, tuple) else columns
     return pandas.DataFrame(matrix, index=columns, columns=columns, copy=False)
-
-
-@contextmanager
-def unbuffered() -> Iterator[None]:
-    """For work on blocks. Overflow is left to show in the result, and NumPy works in place.
-
-    It would first copy any run of values that is much shorter than its own buffer.
-    """
-    with np.errstate(all="ignore"):  # leaving this restores the buffer's size too
-        np.setbufsize(1_024)
-        yield
-
-
-def subtract(values: NDArray[Any], origin: Floats, *, out: Floats) -> None:
-    """Write values − origin as float64, without first rounding integers too long for it."""
-    long = values.dtype.kind in "iu" and values.itemsize == 8
-    if long and np.abs(origin[..., 0]).max() >= 2**52:
-        low = np.fmod(values, 2**11)  # the other 53 bits fit a float exactly
-        np.add((values - low) - origin, low, out=out)
-    else:
-        np.subtract(values, origin, out=out)

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.speed import report
-from benchmarks.speed.cases import JOBS, cases
+from benchmarks.speed.plans import JOBS, cases
 from benchmarks.speed.timing import DisagreementError, race, race_imports, scale
 
 RESULTS = Path(__file__).parents[1] / "results.md"
@@ -22,13 +22,16 @@ def main() -> None:
         '"pearson, growth"',
     )
     choice.add_argument("--publish", action="store_true", help="write benchmarks/results.md")
+    parser.add_argument("--seed", type=int, help="move every shape at random, from this seed")
     args = parser.parse_args()
+    if args.publish and args.seed is not None:
+        parser.error("the published figures are for the listed shapes, so leave out --seed")
     try:
         wanted = re.compile(args.pattern or "").search
     except re.error as error:
         parser.error(f"the pattern is not a regular expression: {error}")
 
-    chosen = [case for case in cases() if wanted(str(case))]
+    chosen = [case for case in cases(args.seed) if wanted(str(case))]
     results = {}
     for i, case in sorted(enumerate(chosen), key=lambda item: item[1].shape):  # to reuse tables
         try:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks.speed.cases import GOALS, UNTIMED, Goal
+from benchmarks.speed.plans import GOALS, UNTIMED, Goal
 from benchmarks.speed.timing import Result, Scaling
 
 LIBRARIES = "covguide", "numpy", "scipy", "pandas", "polars", "scikit-learn", "narwhals"

@@ -9,7 +9,7 @@ import tracemalloc
 from dataclasses import dataclass
 from time import perf_counter
 
-from benchmarks.speed.cases import IMPORT, REST, Call, Case, Goal, Growth, Job
+from benchmarks.speed.plans import IMPORT, REST, Call, Case, Goal, Growth, Job
 
 ROUNDS = 3  # or twice as many for a job with a goal of its own
 TURN = 0.015  # the seconds for which a call is repeated in each round

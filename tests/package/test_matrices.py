@@ -55,7 +55,7 @@ def test_a_polars_frame_gives_a_polars_frame():
     "form", [np.ascontiguousarray, np.asfortranarray, pd.DataFrame, pl.DataFrame]
 )
 def test_a_tall_table_is_not_copied(form):
-    data = form(table(200_000, 8))
+    data = form(table(1_000_000, 8))
     g = cg.fit_gaussian(data)
     tracemalloc.start()
     cg.correlation_matrix(data)
@@ -63,8 +63,8 @@ def test_a_tall_table_is_not_copied(form):
     g.mahalanobis(data)
     for_distances = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    column = 200_000 * 8
-    assert for_matrix < 0.8 * column
+    column = 1_000_000 * 8
+    assert for_matrix < 0.4 * column
     assert for_distances < 2 * column
 
 

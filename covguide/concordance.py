@@ -1,0 +1,69 @@
+"""Counting the pairs of rows that agree in order, without visiting each pair.
+
+The functions take several jobs at once: each row of an array is one column of whole-number ranks.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from covguide.table import Floats
+
+Whole = NDArray[np.integer[Any]]
+
+RUN = 32  # within so few rows, comparing every pair is quicker than sorting
+EARLIER = ~np.tri(RUN, dtype=bool)[:, :, None]
+
+
+def tau(x: Whole, y: Whole, shared: Whole | int) -> Floats:
+    """Kendall's tau-b on the `shared` rows. Any others must have the top rank in both x and y."""
+    n = x.shape[1]
+    bits = (n + 1).bit_length()
+    both = np.sort(x << bits | y)  # by x, and then by y
+    disagree, y = inversions(both & (2**bits - 1))
+    # A row that is not shared agrees with each that is, and ties with the rest.
+    pairs = n * (n - 1) // 2 - shared * (n - shared)
+    untied_x, untied_y, untied_in_one = pairs - tied(np.array([both >> bits, y, both]))
+    agree = untied_x + untied_y - untied_in_one - disagree
+    result: Floats = (agree - disagree) / np.sqrt(untied_x * untied_y.astype(float))
+    return result
+
+
+def tied(ordered: Whole) -> Whole:
+    """How many pairs of sorted values are equal."""
+    rises = ordered[..., 1:] != ordered[..., :-1]
+    if rises.all():
+        return np.zeros(ordered.shape[:-1], dtype=np.int64)
+    places = np.arange(1, ordered.shape[-1], dtype=np.int32)
+    first_equal = np.maximum.accumulate(rises * places, axis=-1)
+    counts: Whole = (places - first_equal).sum(axis=-1, dtype=np.int64)
+    return counts
+
+
+def inversions(y: Whole) -> tuple[Whole, Whole]:
+    """How many pairs have the larger value first. Give the sorted values too.
+
+    This is a merge sort. When two runs merge, each value of the second moves back one place
+    for each larger value in the first. The lowest bit marks which run a value came from.
+    """
+    jobs, n = y.shape
+    merges = ((n - 1) // RUN).bit_length()
+    run = -(-n // 2**merges)
+    values = np.full((jobs, run * 2**merges), n + 1, dtype=np.int32)  # the top rank fills the end
+    values[:, :n] = y
+    runs = values.reshape(-1, run).T.copy()
+    inverted = (runs[:, None] > runs) & EARLIER[:run, :run]
+    within = inverted.reshape(run * run, -1).view(np.uint8).sum(axis=0, dtype=np.uint16)
+    moves = np.zeros_like(values)
+    values *= 2
+    for width in (run * 2**k for k in range(merges)):
+        values &= ~1
+        values.reshape(-1, 2, width)[:, 1] |= 1
+        moves.reshape(-1, 2, width)[:, 1] += 1
+        values.reshape(-1, 2 * width).sort()
+        moves -= values & 1
+    between = moves @ np.arange(values.shape[1], dtype=np.int64)
+    if not merges:
+        values.sort()
+    return within.reshape(jobs, -1).sum(axis=1, dtype=np.int64) + between, values[:, :n] >> 1
