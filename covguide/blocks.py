@@ -6,6 +6,7 @@ Formulas written with `@`, `.mT` and `vecdot` read the same for both.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from operator import iadd
 from typing import Any
@@ -17,15 +18,16 @@ from covguide.table import Floats, Table
 from covguide.threads import MOST_THREADS, side_by_side
 
 Sums = list[Any]
+Measure = Callable[..., Sums]
 
 BLOCK_CELLS = 70_000  # a block of this many floats stays in the processor's cache
+PART_CELLS = 12_000  # each part of a table costs a call in each block, so it needs this many
 THREADED_CELLS = 1_000_000  # a table this large repays the starting of threads
-NARROW = 40  # with more columns, one long matrix product makes good use of every core
-LONG, RUN = 4_096, 256  # rows in such a product, and in a run
+NARROW, LONG = 56, 4_096  # more columns go this many rows at a time, and NumPy uses every core
 
 
 def summed(
-    measure: Callable[..., Sums],
+    measure: Measure,
     table: Table,
     origin: Floats,
     offset: Floats | None = None,
@@ -34,49 +36,62 @@ def summed(
     """Add up `measure(d, *parts)` over the blocks, where d is x − origin − offset.
 
     The parts are the same rows of the arrays `beside`, which are columns × rows too. The blocks
-    and their order depend on the table's shape alone, so threads never change a digit.
+    and their order depend on the table's shape alone, so our threads never change a digit.
     """
     n, p = table.n, table.p
-    folding = p <= NARROW and n > LONG
-    size, whole = (BLOCK_CELLS // p // RUN * RUN, n - n % RUN) if folding else (LONG, n)
-    edges = sorted({*range(0, whole, size), whole, n}) if n else [0, 0]
-    across, down = table.parts[0].strides
-    # NumPy is fast along memory, so a block lies as the caller's array does, unless its rows are
-    # very short. The origin is repeated to match.
-    by_rows = len(table.parts[0]) > 3 and abs(across) < abs(down)
-    shift = origin[None].repeat(RUN, axis=0).T if folding and by_rows else origin[:, None]
-
-    @np.errstate(all="ignore")  # overflow is left to show in the result
-    def over(edges: list[int]) -> Sums:
-        np.setbufsize(256)  # or NumPy would copy each run first; errstate puts the size back
-        buffer, total = np.empty(p * min(size, n)), list[Any]()
-        for start, stop in pairwise(edges):
-            view = folded if folding and stop <= whole else np.asarray
-            block = buffer[: p * (stop - start)].reshape(p, -1, order="F" if by_rows else "C")
-            d, done = view(block), 0
-            for part in table.parts:
-                columns = slice(done, done := done + len(part))
-                shifts = shift[columns, : stop - start]
-                subtract(view(part[:, start:stop]), shifts, out=d[..., columns, :])
-            if offset is not None and np.count_nonzero(offset):
-                block -= offset[:, None]
-            sums = measure(d, *[view(array[:, start:stop]) for array in beside])
-            if view is folded:
-                sums = [np.add.reduce(term) for term in sums]
-            total = list(map(iadd, total, sums)) if total else sums
-        return total
-
-    if not folding or n * p < THREADED_CELLS:
-        return over(edges)
-    each = len(edges) // MOST_THREADS + 1
+    if p > NARROW or n <= LONG:
+        return over(measure, table, origin, offset, beside, [*range(0, n or 1, LONG), n], run=0)
+    run = 256 if p <= 40 else 128  # for longer runs, NumPy would start threads of its own
+    cells = max(BLOCK_CELLS, PART_CELLS * len(table.parts))
+    whole = n - n % run
+    edges = sorted({*range(0, whole, cells // p // run * run), whole, n})
+    each = len(edges) // (MOST_THREADS if n * p >= THREADED_CELLS else 1) + 1
     spans = [edges[k : k + each + 1] for k in range(0, len(edges) - 1, each)]
+    work = partial(over, measure, table, origin, offset, beside, run=run)
     with np.errstate(all="ignore"):
-        return [sum(terms) for terms in zip(*side_by_side(over, spans), strict=True)]
+        return [sum(terms) for terms in zip(*side_by_side(work, spans), strict=True)]
 
 
-def folded(block: NDArray[Any]) -> NDArray[Any]:
-    """A view of columns × rows as runs × columns × rows."""
-    return block.reshape(len(block), -1, RUN).swapaxes(0, 1)
+@np.errstate(all="ignore")  # overflow is left to show in the result
+def over(
+    measure: Measure,
+    table: Table,
+    origin: Floats,
+    offset: Floats | None,
+    beside: Sequence[NDArray[Any]],
+    edges: list[int],
+    run: int,
+) -> Sums:
+    """The sums over the blocks between some edges, which take turns in one buffer.
+
+    NumPy is fast along memory. So the buffer lies as the caller's array does, unless its rows
+    are very short, and the origin is repeated to match.
+    """
+    np.setbufsize(128)  # or NumPy would copy each run first; errstate puts the size back
+    p, first = table.p, table.parts[0]
+    by_rows = len(first) > 3 and abs(first.strides[0]) < abs(first.strides[1])
+    shift = origin[None].repeat(run, axis=0).T if run and by_rows else origin[:, None]
+    buffer = np.empty(p * (edges[1] - edges[0]))
+    total: Sums = []
+    for start, stop in pairwise(edges):
+        fold = run if stop - start >= run else 0
+        block = buffer[: p * (stop - start)].reshape(p, -1, order="F" if by_rows else "C")
+        d, done = folded(block, fold), 0
+        for part in table.parts:
+            columns = slice(done, done := done + len(part))
+            values = folded(part[:, start:stop], fold)
+            subtract(values, shift[columns, : stop - start], out=d[..., columns, :])
+        if offset is not None and np.count_nonzero(offset):
+            block -= offset[:, None]
+        sums = measure(d, *[folded(array[:, start:stop], fold) for array in beside])
+        sums = list(map(np.add.reduce, sums)) if fold else sums
+        total = list(map(iadd, total, sums)) if total else sums
+    return total
+
+
+def folded(block: NDArray[Any], run: int) -> NDArray[Any]:
+    """A view of columns × rows as runs × columns × rows, or as it is if `run` is 0."""
+    return block.reshape(len(block), -1, run).swapaxes(0, 1) if run else block
 
 
 def subtract(values: NDArray[Any], origin: Floats, *, out: Floats) -> None:

@@ -12,9 +12,12 @@ import numpy as np
 
 from covguide.blocks import Sums, summed
 from covguide.display import Result, call, listed
+from covguide.frames import (
+    keys_of,
+)
 from covguide.inputs import Missing, as_points, as_table, as_vector, require_share
 from covguide.matrices import principal_axes
-from covguide.reading import Column, Data, keys_of
+from covguide.reading import Column, Data
 from covguide.spectrum import ROUNDING, Spectrum, as_covariance, labels_for
 from covguide.table import Floats, Names, Table
 
@@ -307,7 +310,7 @@ class Gaussian:
         summed(check, table, self._mean, self._offset, [result.T])
         if spoiled:
             table.require_finite()
-            row = table.first_marked(~np.isfinite(result).all(axis=1))
+            row = table.first_marked(~np.isfinite(np.abs(result).max(axis=1)))
             raise ValueError(f"Row {row} is too far from the mean for a float. Check its units.")
         return result
 

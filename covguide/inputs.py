@@ -12,23 +12,19 @@ from typing import Literal
 import numpy as np
 
 from covguide.display import listed, quoted
-from covguide.reading import (
-    Column,
-    Data,
-    Piece,
-    as_array,
-    gaps_in,
-    is_column,
+from covguide.frames import (
     is_frame,
     is_series,
     keys_of,
     names_of,
     native,
-    read_column,
-    read_groups,
-    read_table,
     wrap,
 )
+from covguide.objects import (
+    as_array,
+    is_column,
+)
+from covguide.reading import Column, Data, Piece, gaps_in, read_column, read_groups, read_table
 from covguide.table import Floats, Names, Table
 
 Missing = Literal["raise", "drop"]
@@ -76,8 +72,12 @@ def as_numbers(data: Data, what: str) -> tuple[Floats, Names | None]:
     """Convert a matrix of parameters, in which nothing may be missing. Give its names too."""
     pieces = read_table(data)
     for piece in pieces:
-        if not np.isfinite(piece.values).all() or (piece.gaps is not None and piece.gaps.any()):
-            raise ValueError(f"{what} has a missing or infinite value. Give a number for each.")
+        finite = np.isfinite(piece.values)
+        if not (sound := finite if piece.gaps is None else finite & ~piece.gaps).all():
+            raise ValueError(
+                f"{what} has a missing or infinite value. Give a number for each"
+                + (f" entry of {piece.labels[sound.all(axis=1).argmin()]}." if piece.names else ".")
+            )
     table = join(pieces, "raise")
     return np.concatenate(table.parts, dtype=np.float64).T, table.names
 
@@ -125,15 +125,16 @@ def join(pieces: list[Piece], missing: MissingOrPairwise, pairwise: bool = False
     """Set pieces side by side, once sure that their rows correspond."""
     remedies = ("drop", "pairwise") if pairwise else ("drop",)
     require_choice("missing", missing, ("raise", *remedies))
-    first = pieces[0]
-    indexed = next((piece for piece in pieces if piece.rows is not None), first)
+    first = indexed = pieces[0]
     for piece in pieces[1:]:
         if piece.values.shape[1] != first.values.shape[1]:
             raise ValueError(
                 f"{first.labels[0]} has length {first.values.shape[1]} but {piece.labels[0]} has "
                 f"length {piece.values.shape[1]}. Give each one value per row."
             )
-        if piece.rows is not None and not piece.rows.equals(indexed.rows):
+        if indexed.rows is None:
+            indexed = piece
+        elif piece.rows is not None and not piece.rows.equals(indexed.rows):
             raise ValueError(
                 f"{indexed.labels[0]} and {piece.labels[0]} have different indexes. "
                 "Align them, or use .to_numpy() to pair them by position."

@@ -1,15 +1,18 @@
 """How d² is distributed for Gaussian rows, when μ and Σ have been estimated."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from covguide.table import Floats, Mask
+from covguide.threads import MOST_THREADS, side_by_side
 
 TRIMMED = 0.025  # the robust fit leaves out rows with a p-value under this
 DOUBTED = 0.04  # the share of Gaussian rows that it sets aside at first
 FLATNESS = (60.0, 0.93, 11.0, 50.0)  # a, b, c and d of `flatness`
+THREADED_TAILS = 8_000
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,9 @@ class Law:
         n, p = self.n, self.p
         chance = np.empty_like(d2)
         left = np.maximum(1 - n * d2[fitted] / (n - 1) ** 2, 0)
-        chance[fitted] = betainc((n - p - 1) / 2, p / 2, left)
-        chance[~fitted] = fdtrc(p, n - p, d2[~fitted] * (n * (n - p) / (p * (n**2 - 1))))
+        ratio = d2[~fitted] * (n * (n - p) / (p * (n**2 - 1)))
+        chance[fitted] = in_parts(lambda x: betainc((n - p - 1) / 2, p / 2, x), left)
+        chance[~fitted] = in_parts(lambda x: fdtrc(p, n - p, x), ratio)
         return chance
 
     def cut_off(self, chance: Floats | float, *, fitted: bool) -> Floats:
@@ -42,6 +46,13 @@ class Law:
         n, p = self.n, self.p
         left: Floats = betaincinv((n - p - fitted) / 2, p / 2, np.asarray(chance, dtype=float))
         return (1 - left) * ((n - 1) ** 2 / n if fitted else (n**2 - 1) / n / left)
+
+
+def in_parts(tail: Callable[[Floats], Floats], x: Floats) -> Floats:
+    """A tail's chance is slow to work out, so share a long array among threads."""
+    if len(x) < THREADED_TAILS:
+        return tail(x)
+    return np.concatenate(side_by_side(tail, np.array_split(x, MOST_THREADS)))
 
 
 def consistency(share: float, p: int) -> float:

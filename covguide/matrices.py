@@ -7,6 +7,9 @@ import numpy as np
 
 from covguide.concordance import tau
 from covguide.display import Result
+from covguide.frames import (
+    labelled,
+)
 from covguide.inputs import MissingOrPairwise, as_table, as_vector, as_weighted, require_choice
 from covguide.moments import scatter
 from covguide.pairwise import (
@@ -56,11 +59,11 @@ def covariance_matrix(
     else:
         table = as_weighted(data, weights, missing)
     if table.gaps is None:
-        return table.labelled(scatter(table).covariance_matrix(ddof))
+        return labelled(scatter(table).covariance_matrix(ddof), table.header)
     cov = pairwise_covariance(table, table.gaps, ddof)
     remedy = "Repair the correlation matrix with nearest_correlation and scale it back"
     warn_if_indefinite(cov, table.labels, remedy)
-    return table.labelled(cov)
+    return labelled(cov, table.header)
 
 
 def correlation_matrix(
@@ -92,7 +95,7 @@ def correlation_matrix(
         return tau_matrix(rows) if method == "kendall" else scatter(rows).correlation_matrix()
 
     if table.gaps is None:
-        return table.labelled(measure(table))
+        return labelled(measure(table), table.header)
     if method == "pearson":
         r, sound = pairwise_pearson(table, table.gaps)
     else:
@@ -101,7 +104,7 @@ def correlation_matrix(
         np.fill_diagonal(sound, sound.all() and table.p > 1)  # the fault may lie in one column
     r = pair_by_pair(table, table.gaps, measure, r, sound)
     warn_if_indefinite(r, table.labels, "Repair it with nearest_correlation")
-    return table.labelled(r)
+    return labelled(r, table.header)
 
 
 def directional_variance(cov: Data, direction: Column) -> float:

@@ -107,7 +107,7 @@ def scatter(table: Table, least_rows: int = 2) -> Scatter:
         origin, offset = np.zeros((2, table.p))
         return Scatter(0, origin, offset, np.zeros((table.p, table.p)), exponents, table.labels)
     origin, offset, matrix = accumulate(table)
-    if not in_range(matrix.diagonal()).all():  # a NaN comes this way too
+    if np.count_nonzero(in_range(matrix.diagonal())) < table.p:  # a NaN comes this way too
         scaled, exponents = rescaled(table)
         if exponents.any():
             origin, offset, matrix = accumulate(scaled)
@@ -220,7 +220,7 @@ def centre(x: NDArray[Any], out: Floats) -> float:
 
 
 def require_spread(spreads: Floats, labels: list[str]) -> None:
-    if not spreads.all():
+    if np.count_nonzero(spreads) < len(spreads):
         raise ValueError(
             f"{labels[spreads.argmin()]} is constant, so its correlation is undefined. "
             "Use a column that varies."

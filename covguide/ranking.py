@@ -1,5 +1,7 @@
 """Correlations that use only the order of the values."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -15,7 +17,8 @@ from covguide.reading import Column
 from covguide.table import Floats, Mask, Table
 from covguide.threads import side_by_side
 
-MOST_KENDALL_ROWS = 10**9  # twice a rank must fit in 32 bits
+THREADED_RANKS = 150_000  # sorting this many values repays the starting of threads
+MOST_ROWS = 10**9  # twice a rank must fit in 32 bits
 
 
 def ranks(x: Column, *, missing: Missing = "raise") -> Floats:
@@ -24,7 +27,8 @@ def ranks(x: Column, *, missing: Missing = "raise") -> Floats:
     > rankᵢ = (how many values are below xᵢ) + (how many equal it + 1) / 2
 
     So ties share the mean of their places. Infinities and ordered categories have ranks too.
-    With `missing="drop"` a missing value keeps its place, as NaN.
+    With `missing="drop"` a missing value keeps its place, as NaN. Ranks, and the correlations
+    made from them, take at most 10⁹ rows.
 
     ```pycon
     >>> import covguide as cg
@@ -59,7 +63,7 @@ def kendall(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     > τ = (pairs that agree − pairs that disagree) / √(pairs untied in x · pairs untied in y)
 
     This is tau-b, the form that allows for ties. The pairs are counted by sorting, so long
-    columns are quick. More than 10⁹ rows are refused.
+    columns are quick.
 
     ```pycon
     >>> import covguide as cg
@@ -73,14 +77,16 @@ def kendall(x: Column, y: Column, *, missing: Missing = "raise") -> float:
 def ranked(table: Table) -> Table:
     """Replace each column by its ranks. Any `gaps` are ranked somewhere among the rest."""
     table.require_rows(1)
+    if table.n > MOST_ROWS:
+        raise ValueError(f"Ranking takes at most 10⁹ rows, not {table.n:,}. Pass a random sample.")
     result, size, done = np.empty((table.p, table.n)), BLOCK_CELLS // table.n + 1, 0
     jobs = []
     for part in table.parts:
         for start in range(0, len(part), size):
             columns = part[start : start + size]
             jobs.append((columns, result[done : (done := done + len(columns))]))
-    lasts = side_by_side(lambda job: rank(*job), jobs, result.size > BLOCK_CELLS)
-    if table.gaps is None and any(lasts):
+    has_nan = side_by_side(lambda job: rank(*job), jobs, result.size >= THREADED_RANKS)
+    if table.gaps is None and any(has_nan):
         table.require_present()
     return replace(table, parts=[result])
 
@@ -120,15 +126,13 @@ def tau_matrix(table: Table) -> Floats:
     """Kendall's tau for every two columns of a ranked table."""
     table.require_rows(2)
     ranks = table.parts[0]
-    require_spread((ranks != ranks[:, :1]).any(axis=1), table.labels)
+    require_spread(ranks.max(axis=1) - (table.n + 1) / 2, table.labels)  # a constant's one rank
     return every_pair(tau, table)
 
 
 def every_pair(measure: Callable[[Whole, Whole, Whole | int], Floats], table: Table) -> Floats:
     """Measure every two columns of a ranked table on the rows they share, or else give NaN."""
     n, gaps = table.n, table.gaps
-    if n > MOST_KENDALL_ROWS:
-        raise ValueError(f"This takes at most 10⁹ rows, not {n:,}. Pass a random sample of them.")
     ranks = table.parts[0].astype(np.int64)  # cutting off the halves keeps the order
     matrix, columns = np.eye(table.p), np.arange(table.p)
     first, second = (columns[:, None] < columns).nonzero()
@@ -142,7 +146,7 @@ def every_pair(measure: Callable[[Whole, Whole, Whole | int], Floats], table: Ta
             lacking = gaps[i] | gaps[j]
             x, y = np.where(lacking, n + 1, [x, y])
             shared = n - lacking.sum(axis=1)
-        matrix[i, j] = matrix[j, i] = measure(x, y, shared)
+        matrix[i, j] = matrix[j, i] = measure(x, y, shared) + 0.0  # never −0.0
 
     side_by_side(fill, range(0, len(first), size))
-    return np.maximum(np.minimum(matrix, 1), -1) + 0.0
+    return matrix.clip(-1, 1, out=matrix)

@@ -4,8 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from covguide.frames import (
+    labelled,
+)
 from covguide.inputs import as_table
-from covguide.reading import Data, is_column
+from covguide.objects import (
+    is_column,
+)
+from covguide.reading import Data
 from covguide.spectrum import ROUNDING, SLACK, as_symmetric, labels_for, standardised, with_diagonal
 from covguide.table import Floats
 
@@ -41,7 +47,7 @@ def nearest_correlation(matrix: Data) -> Any:
     values = np.linalg.eigvalsh(r)
     if values[0] < -ROUNDING * values[-1]:
         r = _alternate(r)
-    return as_table(matrix, "raise").labelled(r) if is_column(matrix) else r
+    return labelled(r, as_table(matrix, "raise").header) if is_column(matrix) else r
 
 
 def _alternate(r: Floats) -> Floats:

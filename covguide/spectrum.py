@@ -7,7 +7,10 @@ import numpy as np
 
 from covguide.display import label_for, listed, numbered
 from covguide.inputs import as_numbers
-from covguide.reading import Data, is_column
+from covguide.objects import (
+    is_column,
+)
+from covguide.reading import Data
 from covguide.table import Floats, Names
 
 # Shares of the largest eigenvalue of a correlation matrix.

@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from covguide.display import call
+from covguide.frames import (
+    square_frame,
+)
 from covguide.inputs import Missing, as_table, find
 from covguide.moments import Scatter, scatter
 from covguide.reading import Data
-from covguide.table import Floats, Names, require_rows, square_frame
+from covguide.table import Floats, Names, require_rows
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import Any, NoReturn
 
 import numpy as np
@@ -15,8 +14,6 @@ Mask = NDArray[np.bool_]
 Names = tuple[Hashable, ...]
 
 Header = tuple[Any, str]  # a data frame's column labels, and the name of its library
-
-MOST_SERIES = 20  # polars makes a wider frame sooner from its rows than from its columns
 
 
 @dataclass
@@ -95,10 +92,6 @@ class Table:
         result[self.kept] = per_row
         return result
 
-    def labelled(self, matrix: Floats) -> Any:
-        """A p × p result as the caller's kind of data frame, if the caller gave one."""
-        return matrix if self.header is None else square_frame(matrix, *self.header)
-
     def require_rows(self, least: int) -> None:
         advice = (
             f" Leave out {listed(self.blank)}, where every value is missing." if self.blank else ""
@@ -138,20 +131,3 @@ def require_rows(n: int, least: int, advice: str = "") -> None:
     if n < least:
         needed = "1 complete row is" if least == 1 else f"{least} complete rows are"
         raise ValueError(f"At least {needed} needed, but the data have {n}.{advice}")
-
-
-def square_frame(matrix: Floats, columns: Any, library: str) -> Any:
-    """A symmetric matrix as a data frame, with its rows labelled too if the library allows."""
-    if library == "polars":
-        polars = import_module(library)
-        if len(columns) > MOST_SERIES:
-            return polars.Series(matrix).arr.to_struct(list(columns)).struct.unnest()
-        return polars.DataFrame(list(map(polars.Series, columns, matrix)))
-    import narwhals as nw
-
-    backend: Any = nw.Implementation(library)
-    if not backend.is_pandas_like():
-        return nw.from_numpy(matrix, schema=list(columns), backend=backend).to_native()
-    pandas = backend.to_native_namespace()
-    columns = pandas.Index(columns) if isinstance(columns, tuple) else columns
-    return pandas.DataFrame(matrix, index=columns, columns=columns, copy=False)

@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from covguide.fitting import sample_fit
+from covguide.frames import (
+    index_of,
+)
 from covguide.gaussian import Gaussian
 from covguide.inputs import Missing, as_numbers, join, require_share, split
 from covguide.plot.canvas import FITTED, axes, dots
-from covguide.reading import Column, Data, index_of, read_table
+from covguide.reading import Column, Data, read_table
 from covguide.table import Table
 
 if TYPE_CHECKING:
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 GROUP_COLOURS = ("C0", "C1", "C2", "C5", "C6")
 GROUP_MARKERS = "o^sDvPX"
 POSITIVE, NEGATIVE = "C0", "C1"
+CELL = 0.48 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 DARKEST_CELL = 0.5  # any more opaque, and the text on it would be hard to read
 
 
@@ -126,7 +130,8 @@ def heatmap(correlation_matrix: Data, *, ax: Axes | None = None) -> Axes:
     ```
     """
     from matplotlib import rcParams
-    from matplotlib.patches import Rectangle
+    from matplotlib.collections import PolyCollection
+    from matplotlib.colors import to_rgba
 
     matrix, names = as_numbers(correlation_matrix, "The matrix")
     p = len(matrix)
@@ -138,11 +143,13 @@ def heatmap(correlation_matrix: Data, *, ax: Axes | None = None) -> Axes:
     ax = axes(ax)
     cell_points = 72 * min(ax.bbox.size) / ax.figure.dpi / p
     size = min(rcParams["font.size"], cell_points / 3.2)
+    corners, colours = [], []
     for (i, j), r in np.ndenumerate(matrix):
-        colour, alpha = NEGATIVE if r < 0 else POSITIVE, DARKEST_CELL * abs(r)
-        ax.add_patch(Rectangle((j - 0.48, i - 0.48), 0.96, 0.96, fc=colour, alpha=alpha, lw=0))
+        corners.append(CELL + np.array([j, i]))
+        colours.append(to_rgba(NEGATIVE if r < 0 else POSITIVE, DARKEST_CELL * abs(r)))
         text = f"{r:z.2f}".replace("-", "−")
-        ax.text(j, i, text, ha="center", va="center", fontsize=size)
+        ax.text(j, i, text, ha="center", va="center", fontsize=size, in_layout=False)
+    ax.add_collection(PolyCollection(corners, facecolors=colours, linewidths=0))
     labels = [str(name) for name in names or range(p)]
     index = index_of(correlation_matrix)
     named_rows = index is not None and set(index) == set(names or ())

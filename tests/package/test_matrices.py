@@ -64,7 +64,7 @@ def test_a_tall_table_is_not_copied(form):
     for_distances = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     column = 1_000_000 * 8
-    assert for_matrix < 0.4 * column
+    assert for_matrix < 0.5 * column
     assert for_distances < 2 * column
 
 

@@ -95,6 +95,18 @@ def test_plain_angles_are_exact(v, degrees):
     assert cg.angle([1, 2, 3], v) == degrees
 
 
+@pytest.mark.parametrize("height", 10.0 ** np.arange(-4, 1, 0.25))
+@pytest.mark.parametrize("side", [1, -1])
+def test_thin_angles_keep_their_digits(height, side):
+    assert cg.angle([3, 0], [side, height]) == close(math.degrees(math.atan2(height, side)))
+
+
+@pytest.mark.parametrize("offset", [0, 10, 1e3, 1e9, 1e15])
+def test_deviations_keep_their_digits_at_any_offset(offset):
+    x = np.random.default_rng(0).integers(0, 9, 999)
+    assert cg.deviations(x + offset) == pytest.approx((999 * x - x.sum()) / 999, rel=0, abs=1e-13)
+
+
 def test_a_tiny_angle_is_kept():
     assert cg.angle([1, 0], [1, 1e-10]) == close(math.degrees(1e-10))
 

@@ -87,7 +87,7 @@ def test_a_heatmap_is_labelled_cells_in_cycle_colours(ax):
     with mpl.rc_context({"axes.prop_cycle": mpl.cycler(color=["green", "purple"])}):
         plot.heatmap({"a": [1, -0.5], "b": [-0.5, 1]}, ax=ax)
     positive, negative = to_rgba("green", 0.5), to_rgba("purple", 0.25)
-    assert [cell.get_facecolor() for cell in ax.patches] == [positive, negative, negative, positive]
+    assert_array_equal(ax.collections[0].get_facecolors(), [positive, negative, negative, positive])
     assert [text.get_text() for text in ax.texts] == ["1.00", "−0.50", "−0.50", "1.00"]
     assert [label.get_text() for label in ax.get_yticklabels()] == ["a", "b"]
     assert not ax.images
@@ -152,3 +152,8 @@ def test_a_report_is_needed_and_one_row_is_enough(ax, draw):
     with pytest.raises(TypeError, match="find_outliers"):
         draw(STUDENTS, ax=ax)
     assert draw(cg.find_outliers([3, 4], reference=STUDENTS, method="sample"), ax=ax).has_data()
+
+
+def test_a_heatmap_names_the_column_with_a_gap(ax):
+    with pytest.raises(ValueError, match="each entry of 'b'"):
+        plot.heatmap({"a": [1, 0], "b": [0, np.nan]}, ax=ax)

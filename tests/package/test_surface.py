@@ -15,7 +15,7 @@ import covguide as cg
 import covguide.plot
 
 x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
-for function in cg.covariance, cg.pearson, cg.cosine, cg.angle, cg.spearman:
+for function in cg.covariance, cg.pearson, cg.cosine, cg.angle, cg.spearman, cg.kendall:
     function(x, y)
 cg.deviations([1, None, 2], missing="drop"), cg.ranks(x), cg.distance_correlation(x, y)
 cg.partial_correlation(x, y, given=[1, 0, 0, 1, 1])

@@ -1,0 +1,118 @@
+"""From Python's lists and objects to arrays, with no digit lost on the way."""
+
+import struct
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import reduce
+from itertools import compress
+from numbers import Number
+from operator import iadd
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from covguide.table import Mask
+
+COARSEST = 1e-10  # a range under this share of the values' size keeps under six digits as floats
+
+
+def as_array(values: Any, label: str) -> NDArray[Any]:
+    if isinstance(values, np.ndarray):
+        return values if hasattr(values, "mask") else np.asarray(values)
+    if type(values) in (list, tuple) and (array := packed(values)) is not None:
+        return array
+    kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
+    if any(issubclass(kind, Mapping) or kind.__name__ == "Series" for kind in kinds):
+        raise TypeError(
+            f"{label} is a list of dicts or series, whose labels would be lost. "
+            "Make a data frame of them, or a dict of columns."
+        )
+    if any(hasattr(kind, "recordmask") for kind in kinds):  # NumPy would read under each mask
+        values = [item.tolist() if isinstance(item, np.ndarray) else item for item in values]
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{label} is ragged. Give every row the same length.") from None
+    # NumPy finds one type for a whole list, turning numbers to text or rounding long integers.
+    if array.dtype.kind in "US" or (array.dtype == float and beyond_floats(array)):
+        return np.array(values, dtype=object)
+    return array
+
+
+@np.errstate(all="ignore")
+def packed(values: Sequence[Any]) -> NDArray[Any] | None:
+    """A list, or a list of rows, of Python's own numbers, read in half the time NumPy takes."""
+    shape = [len(values)]
+    if values and type(values[0]) in (list, tuple):
+        if not (set(map(type, values)) <= {list, tuple} and len(set(map(len, values))) == 1):
+            return None
+        shape, values = [*shape, len(values[0])], reduce(iadd, values, [])
+    if values and type(values[0]) in (float, int):
+        with suppress(TypeError, ValueError, ArithmeticError, struct.error):
+            # The sum has a plain type only if every term has, and is the quickest way to ask.
+            if code := {float: "d", int: "q"}.get(type(sum(values))):
+                array = np.frombuffer(struct.Struct(f"{len(values)}{code}").pack(*values), code)
+                if code == "q" or not beyond_floats(array) or set(map(type, values)) == {float}:
+                    return array.reshape(shape)
+    return None
+
+
+def beyond_floats(values: NDArray[Any]) -> bool:
+    """Whether any value is so large that, had it been an integer, a float might have rounded it."""
+    return values.dtype.kind == "f" and bool(np.count_nonzero(np.abs(values) >= 2**53))
+
+
+def with_gaps(items: list[Any], label: str) -> tuple[NDArray[Any], Mask]:
+    """Read Python objects one at a time, so that a gap does not turn integers into floats."""
+    gaps = np.array([is_gap(item) for item in items], dtype=bool)
+    numbers = list(compress(items, ~gaps))
+    for item in numbers:
+        if isinstance(item, complex | np.complexfloating):
+            raise not_numbers(label, "complex numbers")
+        if isinstance(item, str | bytes):
+            # One stray "?" makes a CSV reader keep a whole column as text, so show that one.
+            words = (w for w in numbers if isinstance(w, str) and w.strip("+-.0123456789eE"))
+            raise not_numbers(label, f"text, such as {next(words, item)[:30]!r}")
+        if not isinstance(item, Number | np.bool_) or isinstance(item, np.timedelta64):
+            raise not_numbers(label, f"{type(item).__name__} values")
+    present = machine_numbers(numbers, label)
+    values = np.zeros(len(items), dtype=present.dtype)
+    values[~gaps] = present
+    return values, gaps
+
+
+def machine_numbers(numbers: list[Any], label: str) -> NDArray[Any]:
+    """Store numbers as integers if they fit, or else as floats if rounding does them no harm."""
+    if all(isinstance(item, int | np.integer) for item in numbers):
+        with suppress(OverflowError):
+            return np.array(numbers, dtype=np.int64 if min(numbers, default=0) < 0 else np.uint64)
+    try:
+        floats = np.array(numbers, dtype=np.float64)
+    except OverflowError:
+        raise ValueError(f"{label} is too large for a float. Change its units.") from None
+    rounded, exact = set(floats.tolist()), set(numbers)
+    if rounded != exact:
+        low, high = min(rounded), max(rounded)
+        if len(rounded) < len(exact) or 0 < high - low < COARSEST * max(-low, high):
+            raise ValueError(
+                f"{label} has values that a float cannot tell apart accurately. "
+                "Subtract their common part, or round them."
+            )
+    return floats
+
+
+def is_column(values: Any) -> bool:
+    return hasattr(values, "__len__") and getattr(values, "ndim", 1) > 0
+
+
+def is_gap(item: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    if item is None or (pandas and (item is pandas.NA or item is pandas.NaT)):
+        return True
+    return isinstance(item, Number) and bool(item != item)  # only NaN differs from itself
+
+
+def not_numbers(label: str, kind: str) -> TypeError:
+    return TypeError(f"{label} holds {kind}. Leave it out, or convert it to real numbers.")

@@ -1,0 +1,73 @@
+"""The short cuts for plain lists and frames give what careful reading gives."""
+
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import covguide as cg
+
+X, Y = [1, 2, 4, 7, 11, 12, 17], [3.0, 1.0, 6.0, 5.0, 13.0, 8.0, 14.0]
+FAR = [2**62 + x for x in X]
+COV = np.cov(X, Y)
+
+
+@pytest.mark.parametrize("x", [X, FAR, [2**63 + x for x in X], [1, *map(np.uint8, X[1:])]])
+@pytest.mark.parametrize("row", [list, tuple])
+def test_rows_of_integers_and_floats(x, row):
+    assert_allclose(cg.covariance_matrix(row(map(row, zip(x, Y, strict=True)))), COV)
+    assert cg.covariance(row(x), Y) == pytest.approx(COV[0, 1])
+
+
+@pytest.mark.parametrize(
+    ("third", "message"),
+    [
+        (None, "missing value in row 2"),
+        (pd.NA, "missing value in row 2"),
+        (np.ma.masked, "missing value in row 2"),
+        ("3", "text"),
+        (3j, "complex"),
+        (np.complex128(3), "complex"),
+        ([3.0], "ragged"),
+        (np.array([3.0]), "ragged"),
+        (10**400, "too large"),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_one_odd_item_among_plain_numbers_is_seen(third, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        cg.deviations([1.0, 2, third, 4.0])
+
+
+@pytest.mark.parametrize("third", [Decimal(3), np.float16(3), np.int8(3)])
+def test_other_kinds_of_number_mix_with_plain_ones(third):
+    assert_array_equal(cg.deviations([1.0, 2, third, 6.0]), [-2, -1, 0, 3])
+
+
+@pytest.mark.parametrize("last", [[5], [5, 6, 7], {5, 6}, "56"])
+def test_a_row_unlike_the_rest_is_refused(last):
+    with pytest.raises(ValueError, match="ragged"):
+        cg.covariance_matrix([[1, 2], [3, 4], last])
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("x", [X, FAR])
+def test_a_frame_of_integers_and_floats(frame, x):
+    assert_allclose(np.asarray(cg.covariance_matrix(frame({"x": x, "y": Y}))), COV)
+
+
+def test_a_null_does_not_round_long_integers():
+    frame = pl.DataFrame({"x": [*FAR, None], "y": [*map(int, Y), 0]})
+    assert_allclose(cg.covariance_matrix(frame, missing="drop").to_numpy(), COV)
+    assert cg.covariance(frame["x"], frame["y"], missing="drop") == pytest.approx(COV[0, 1])
+
+
+@pytest.mark.parametrize("p", [1, 3, 25])
+def test_a_polars_result_keeps_any_names(p):
+    x, names = np.random.default_rng(p).random((30, p)), ["", "*", "^a.*$", *map(str, range(p))][:p]
+    cov = cg.covariance_matrix(pl.DataFrame(dict(zip(names, x.T, strict=True))))
+    assert cov.columns == names
+    assert_allclose(cov.to_numpy(), np.cov(x.T))
