@@ -42,10 +42,11 @@ def summed(
     if p > NARROW or n <= LONG:
         return over(measure, table, origin, offset, beside, [*range(0, n or 1, LONG), n], run=0)
     run = 256 if p <= 40 else 128  # for longer runs, NumPy would start threads of its own
-    cells = max(BLOCK_CELLS, PART_CELLS * len(table.parts))
+    threads = MOST_THREADS if n * p >= THREADED_CELLS else 1
+    cells = max(BLOCK_CELLS * MOST_THREADS // threads, PART_CELLS * len(table.parts))
     whole = n - n % run
     edges = sorted({*range(0, whole, cells // p // run * run), whole, n})
-    each = len(edges) // (MOST_THREADS if n * p >= THREADED_CELLS else 1) + 1
+    each = len(edges) // threads + 1
     spans = [edges[k : k + each + 1] for k in range(0, len(edges) - 1, each)]
     work = partial(over, measure, table, origin, offset, beside, run=run)
     with np.errstate(all="ignore"):

@@ -121,7 +121,7 @@ def _kendall_p(tau: float, table: Table) -> float:
     """The chance that shuffling y leaves S = agreeing − disagreeing pairs as far from zero."""
     n, ranks = table.n, table.parts[0]
     pairs = n * (n - 1) // 2
-    untied = (pairs - tied(np.sort(ranks))).astype(float)
+    untied = (pairs - tied(np.sort(ranks.astype(np.int32)))).astype(float)
     s = abs(tau) * math.sqrt(untied.prod())
     fewer = round((pairs - s) / 2)  # of the two kinds of pair
     if untied.min() == pairs and (n <= MOST_COUNTED_ROWS or fewer <= 1):
@@ -131,8 +131,7 @@ def _kendall_p(tau: float, table: Table) -> float:
             chances = np.convolve(chances, np.ones(k))[: fewer + 1] / k
         return min(2 * float(chances.sum()), 1.0)
     # S is near normal. Its variance comes from each pair of rows, and from pairs that overlap.
-    deviations = ranks - (n + 1) / 2
-    overlaps = 4 * np.vecdot(deviations, deviations) - 2 * untied
+    overlaps = 4 * np.square(ranks - (n + 1) / 2).sum(axis=1) - 2 * untied
     variance = (untied.prod() + overlaps.prod() / (2 * (n - 2))) / pairs
     return math.erfc(s / math.sqrt(2 * variance))
 

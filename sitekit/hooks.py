@@ -1,16 +1,19 @@
 """MkDocs hooks, for what a Markdown extension cannot do: run a page's code, and add files."""
 
+import gc
 import html
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
 
+from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from nbclient.exceptions import CellExecutionError
 
-from sitekit import assets, browser_python, buttons, execution, install, labs, notebooks
+from sitekit import assets, browser_python, buttons, execution, install, labs, notebooks, reuse
 from sitekit.drawing import Drawing
 from sitekit.execution import Results
 from sitekit.extension import without_comments
@@ -21,17 +24,28 @@ WITH_NOTEBOOKS = ("lesson/", "next/", "labs/")
 _results: dict[Source, Results] = {}
 
 
+def on_config(config: MkDocsConfig) -> None:
+    gc.set_threshold(100_000)  # a build makes millions of small objects, and few cycles
+    reuse.install(config)
+
+
+def on_env(env: Environment, config: MkDocsConfig, files: Files) -> None:
+    env.bytecode_cache = reuse.TEMPLATES
+
+
 def on_files(files: Files, config: MkDocsConfig) -> None:
     for file in files.documentation_pages():
         if config.site_url and install.FROM_A_CLONE in file.content_string:
             file.content_string = install.on_page(file.content_string, config.site_url)
     pages = [_source(file) for file in files.documentation_pages()]
     _results.clear()
-    try:
-        _results.update(execution.execute(pages + package_docstrings()))
-    except PageError as error:
-        raise PluginError(str(error)) from error
-    for address, content in (assets.bundle() | browser_python.files()).items():
+    with ThreadPoolExecutor(1) as meanwhile:
+        bundled = meanwhile.submit(assets.bundle)
+        try:
+            _results.update(execution.execute(pages + package_docstrings()))
+        except PageError as error:
+            raise PluginError(str(error)) from error
+    for address, content in (bundled.result() | browser_python.files()).items():
         _add(files, config, address, content)
 
 

@@ -13,7 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 PROMPT = Path(__file__).parents[2] / "theme/js/run/prompt.py"
-SLOW = ["matplotlib.pyplot", "narwhals", "pandas", "scipy.stats", "sklearn.covariance"]
+SLOW = ["covguide", "matplotlib.pyplot", "narwhals", "pandas", "scipy.stats", "sklearn.covariance"]
 
 
 def paste(script):

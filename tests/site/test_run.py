@@ -54,9 +54,11 @@ def test_the_core_of_each_chapter_can_run(site, path):
 
 
 def test_a_block_that_reaches_scipy_through_covguide_has_no_button(site):
-    scripts = [script for _, script in runnable(site, "lesson/rank-correlation/")]
-    assert any("cg.spearman" in script for script in scripts)
-    assert not any("cg.kendall" in script for script in scripts)
+    can = [block.text for block, _ in runnable(site, "lesson/cosine/")]
+    shown = [block.text for block in PAGES["lesson/cosine/"].snippets]
+    assert any("cg.pearson" in text for text in can)
+    assert any("cg.correlation_test" in text for text in shown)
+    assert not any("cg.correlation_test" in text for text in can)
 
 
 def test_a_reader_runs_edits_breaks_and_stops(visit):
