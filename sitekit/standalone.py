@@ -69,7 +69,7 @@ def _statements(source: Source) -> list[tuple[int, _Statement]]:
             changes = reads & generators  # a random draw moves its generator on
             if _is_import(code):
                 modules |= defines
-            elif re.fullmatch(r"\w+ = np\.random\.default_rng\(\d*\)\s*", code):
+            elif re.fullmatch(r"\w+ = [\w.]*(default_rng|RandomState)\([^()]*\)\s*(#.*\s*)?", code):
                 generators |= defines
             elif not (prints or block.figure or _only_defines(code)):
                 # It is there for its effect, which may be on anything that it touches.
@@ -83,9 +83,12 @@ def _split(block: Block) -> Iterator[tuple[str, bool]]:
     if block.has_prompts:
         yield from ((example.source, bool(example.want)) for example in block.examples)
         return
-    lines = block.text.splitlines(keepends=True)
-    for node in ast.parse(block.text).body:
-        code = "".join(lines[node.lineno - 1 : node.end_lineno])
+    lines, nodes = block.text.splitlines(keepends=True), ast.parse(block.text).body
+    for node in nodes:
+        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        code = "".join(lines[first - 1 : node.end_lineno])
+        if any(n.lineno == node.end_lineno or n.end_lineno == first for n in nodes if n != node):
+            code = f"{ast.get_source_segment(block.text, node)}\n"  # without its neighbour
         yield code, "print" in names(code).reads and not isinstance(node, ast.FunctionDef)
 
 
