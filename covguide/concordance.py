@@ -13,7 +13,6 @@ from covguide.table import Floats
 Whole = NDArray[np.integer[Any]]
 
 RUN = 32  # within so few rows, comparing every pair is quicker than sorting
-EARLIER = ~np.tri(RUN, dtype=bool)[:, :, None]
 
 
 def tau(x: Whole, y: Whole, shared: Whole | int) -> Floats:
@@ -24,37 +23,53 @@ def tau(x: Whole, y: Whole, shared: Whole | int) -> Floats:
     disagree, y = inversions(both & (2**bits - 1))
     # A row that is not shared agrees with each that is, and ties with the rest.
     pairs = n * (n - 1) // 2 - shared * (n - shared)
-    untied_x, untied_y, untied_in_one = pairs - tied(np.array([both >> bits, y, both]))
+    untied_x, untied_y, untied_in_one = (pairs - tied(z) for z in (both >> bits, y, both))
     agree = untied_x + untied_y - untied_in_one - disagree
     result: Floats = (agree - disagree) / np.sqrt(untied_x * untied_y.astype(float))
     return result
 
 
+def runs(ordered: NDArray[Any]) -> tuple[Whole, Whole] | None:
+    """Where each run of equal values starts, counting through all the jobs, and how long it is.
+
+    Give None if no value repeats.
+    """
+    values = ordered.ravel()
+    rises = np.empty(len(values) + 1, dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=rises[1:-1])
+    rises[:: ordered.shape[1]] = True
+    if np.count_nonzero(rises) == len(rises):
+        return None
+    edges = rises.nonzero()[0]
+    return edges[:-1], edges[1:] - edges[:-1]
+
+
 def tied(ordered: Whole) -> Whole:
     """How many pairs of sorted values are equal."""
-    rises = ordered[..., 1:] != ordered[..., :-1]
-    if rises.all():
-        return np.zeros(ordered.shape[:-1], dtype=np.int64)
-    places = np.arange(1, ordered.shape[-1], dtype=np.int32)
-    first_equal = np.maximum.accumulate(rises * places, axis=-1)
-    counts: Whole = (places - first_equal).sum(axis=-1, dtype=np.int64)
-    return counts
+    if not (ties := runs(ordered)):
+        return np.zeros(len(ordered), dtype=np.int64)
+    starts, lengths = ties
+    firsts = starts.searchsorted(np.arange(0, ordered.size, ordered.shape[1]))
+    return np.add.reduceat(lengths.astype(np.int64) * (lengths - 1), firsts) // 2
 
 
 def inversions(y: Whole) -> tuple[Whole, Whole]:
     """How many pairs have the larger value first. Give the sorted values too.
 
-    This is a merge sort. When two runs merge, each value of the second moves back one place
-    for each larger value in the first. The lowest bit marks which run a value came from.
+    This is a merge sort that starts from short runs, in which every pair is compared. When two
+    runs merge, each value of the second moves back one place for each larger value in the first.
+    The lowest bit marks which run a value came from.
     """
     jobs, n = y.shape
     merges = ((n - 1) // RUN).bit_length()
     run = -(-n // 2**merges)
     values = np.full((jobs, run * 2**merges), n + 1, dtype=np.int32)  # the top rank fills the end
     values[:, :n] = y
-    runs = values.reshape(-1, run).T.copy()
-    inverted = (runs[:, None] > runs) & EARLIER[:run, :run]
-    within = inverted.reshape(run * run, -1).view(np.uint8).sum(axis=0, dtype=np.uint16)
+    stacked = values.reshape(-1, run).T.copy()
+    within = np.zeros(stacked.shape, dtype=np.uint8)
+    for gap in range(1, run):
+        within[gap:] += (stacked[:-gap] > stacked[gap:]).view(np.uint8)
+    counts = within.sum(axis=0, dtype=np.uint16).reshape(jobs, -1).sum(axis=1, dtype=np.int64)
     moves = np.zeros_like(values)
     values *= 2
     for width in (run * 2**k for k in range(merges)):
@@ -66,4 +81,4 @@ def inversions(y: Whole) -> tuple[Whole, Whole]:
     between = moves @ np.arange(values.shape[1], dtype=np.int64)
     if not merges:
         values.sort()
-    return within.reshape(jobs, -1).sum(axis=1, dtype=np.int64) + between, values[:, :n] >> 1
+    return counts + between, values[:, :n] >> 1

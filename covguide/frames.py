@@ -15,10 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covguide.display import label_for
-from covguide.objects import beyond_floats
+from covguide.objects import beyond_floats, distinct_items
 from covguide.table import Floats, Header, Names
 
 SHORT = 50_000  # a frame with more rows is read a column at a time, which never copies it
+PLAIN_POLARS = {"Float64", "Int64"}
 MOST_SERIES = 20  # polars makes a wider frame sooner from its rows than from its columns
 
 
@@ -62,20 +63,34 @@ def is_plain(dtype: Any) -> bool:
     """Whether NumPy takes this type as it is."""
     if isinstance(dtype, np.dtype):
         return dtype.kind in "biuf"
-    return type(dtype).__name__ in ("Float64", "Int64")  # in polars
+    return type(dtype).__name__ in PLAIN_POLARS
 
 
 def at_once(frame: Any, library: str) -> NDArray[Any] | None:
-    """A short frame of plain numbers as one array, unless that would round an integer."""
-    each = frame.dtypes.values if library == "pandas" else frame.dtypes
-    dtypes = list(dict(zip(map(type, each), each, strict=True)).values())  # one of each kind
-    if not (dtypes and len(frame) <= SHORT and all(map(is_plain, dtypes))):
+    """A short frame of numbers as one array, with NaN for gaps, unless that rounds an integer."""
+    if not (0 < len(frame) <= SHORT and len(frame.columns)):
         return None
-    mixed = len(dtypes) > 1
-    options = {"dtype": np.result_type(float, *dtypes)} if mixed and library == "pandas" else {}
-    values: NDArray[Any] = frame.to_numpy(**options)
-    cast = mixed or type(dtypes[0]).__name__ == "Int64"  # in polars, a null forces floats
+    values: NDArray[Any]
+    if library == "polars":
+        kinds = {kind.__name__ for kind in set(map(type, frame.dtypes))}
+        if not kinds <= PLAIN_POLARS:
+            return None
+        values, cast = frame.to_numpy(), "Int64" in kinds
+    else:
+        first, *others = dtypes = set(frame.dtypes.values)
+        if not all(dtype.kind in "biuf" and dtype.type is not np.longdouble for dtype in dtypes):
+            return None
+        cast = bool(others) or not is_plain(first)
+        values = frame.to_numpy(np.float64, na_value=np.nan) if cast else frame.to_numpy()
     return None if cast and beyond_floats(values) else values
+
+
+def distinct(series: Any) -> tuple[NDArray[np.intp], list[Any]]:
+    """`distinct_items` for a narwhals series."""
+    if not series.implementation.is_pandas():
+        return distinct_items(series.to_list())
+    numbers, items = series.to_native().factorize(use_na_sentinel=False)
+    return numbers, items.tolist()
 
 
 def named(series: Any, label: str) -> str:

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from itertools import chain, combinations, permutations
+from itertools import combinations
 
 import numpy as np
 
-from covguide.concordance import tied
+from covguide.concordance import Whole, tied
 from covguide.display import Result
 from covguide.inputs import Missing, as_columns, require_choice, require_share
 from covguide.matrices import METHODS, Method
@@ -139,15 +139,21 @@ def _kendall_p(tau: float, table: Table) -> float:
 def _permutation_p(x: Floats, y: Floats, method: Method) -> float:
     """The share of all orders of y that are as extreme as the first, which is the real one."""
     n = len(x)
-    orders = np.fromiter(chain.from_iterable(permutations(range(n))), np.int8).reshape(-1, n)
-    shuffled = y[orders.T]
-    # Shuffling leaves each denominator alone, and the numerators are exact in floating point.
+    a, b = (2 * np.array([x, y]) - (n + 1)).astype(np.int16)  # twice the deviations are whole
+    shuffled = _orders(b)
+    # Shuffling leaves each denominator alone, so the numerators decide.
     if method == "spearman":
-        numerators = (x - x.mean()) @ shuffled
+        terms = (a[i] * shuffled[i] for i in range(n))
     else:
-        numerators = sum(
-            np.sign(x[i] - x[j]) * np.sign(shuffled[i] - shuffled[j])
-            for i, j in combinations(range(n), 2)
-        )
-    sizes = np.abs(numerators)
-    return float(np.mean(sizes >= sizes[0]))
+        pairs = combinations(range(n), 2)
+        terms = (np.sign(a[i] - a[j]) * (shuffled[i] - shuffled[j]).clip(-1, 1) for i, j in pairs)
+    sizes = np.abs(sum(terms))
+    return int(np.count_nonzero(sizes >= sizes[0])) / len(sizes)
+
+
+def _orders(values: Whole) -> Whole:
+    """Every order of the values, one in each column. Each new value takes every place in turn."""
+    orders = values[:1, None]
+    for k in range(1, len(values)):
+        orders = np.hstack([np.insert(orders, k - i, values[k], axis=0) for i in range(k + 1)])
+    return orders

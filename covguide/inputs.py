@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from covguide.display import listed, quoted
+from covguide.display import label_for, listed, quoted
 from covguide.frames import (
     is_frame,
     is_series,
@@ -23,9 +23,10 @@ from covguide.frames import (
 from covguide.objects import (
     as_array,
     is_column,
+    packed,
 )
 from covguide.reading import Column, Data, Piece, gaps_in, read_column, read_groups, read_table
-from covguide.table import Floats, Names, Table
+from covguide.table import Floats, Names, Table, take
 
 Missing = Literal["raise", "drop"]
 MissingOrPairwise = Literal["raise", "drop", "pairwise"]
@@ -99,6 +100,11 @@ def as_points(x: Data, p: int, names: Names | None, missing: Missing) -> tuple[T
     # A series is one row of a frame, except that for p = 1 it may well be the column.
     is_row = keys and names and (p > 1 or (isinstance(names[0], str) and names[0] in keys))
     if isinstance(x, Mapping) or is_row:
+        if is_row and keys == names:  # as when each row of the fitted frame is scored in turn
+            values = list(x.values()) if isinstance(x, Mapping) else x.to_list()
+            if not is_column(values[0]) and (row := packed(values)) is not None:
+                piece = Piece(row[:, None], list(map(label_for, keys)), names=keys)
+                return join([piece], missing), True
         x = {key: x[key] for key in find(names, keys, "x")} if names else x
         single = not any(map(is_column, x.values()))
         x = {key: [value] for key, value in x.items()} if single else x
@@ -175,7 +181,7 @@ def split(pieces: list[Piece], by: Column, missing: Missing) -> tuple[Table, dic
     table = join([*pieces, labels], missing)
     codes = table.pop()
     order = codes.argsort(kind="stable")
-    parts = [part.take(order, axis=1) for part in table.parts]
+    parts = [take(part, order) for part in table.parts]
     edges = np.bincount(codes + 1).cumsum()
     return table, {
         group: Table([part[:, a:b] for part in parts], table.labels, table.names)

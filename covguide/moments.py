@@ -107,8 +107,8 @@ def scatter(table: Table, least_rows: int = 2) -> Scatter:
         origin, offset = np.zeros((2, table.p))
         return Scatter(0, origin, offset, np.zeros((table.p, table.p)), exponents, table.labels)
     origin, offset, matrix = accumulate(table)
-    if np.count_nonzero(in_range(matrix.diagonal())) < table.p:  # a NaN comes this way too
-        scaled, exponents = rescaled(table)
+    if np.count_nonzero(safe := in_range(matrix.diagonal())) < table.p:  # a NaN is not safe
+        scaled, exponents = rescaled(table, safe)
         if exponents.any():
             origin, offset, matrix = accumulate(scaled)
             origin, offset = unscaled_mean(origin, offset, exponents)
@@ -173,12 +173,18 @@ def unscaled_mean(
     return np.ldexp(mean, exponents), np.ldexp(offset - (mean - origin), exponents)
 
 
-def rescaled(table: Table) -> tuple[Table, NDArray[np.intc]]:
-    """Divide each huge or tiny column by a power of two, which changes none of its digits."""
-    table.require_finite()
-    columns = table.columns
-    largest = [max(float(column.max()), -float(column.min())) for column in columns]
-    exponents = exponents_for(np.array(largest))
+def rescaled(table: Table, safe: Mask | None = None) -> tuple[Table, NDArray[np.intc]]:
+    """Divide each huge or tiny column by a power of two, which changes none of its digits.
+
+    Columns that are known to be `safe` are not searched.
+    """
+    columns, largest = table.columns, np.ones(table.p)
+    for j in range(table.p) if safe is None else np.flatnonzero(~safe).tolist():
+        column = np.ascontiguousarray(columns[j])
+        largest[j] = max(float(column.max()), -float(column.min()))
+    if not np.isfinite(largest).all():
+        table.require_finite()
+    exponents = exponents_for(largest)
     parts = [np.ldexp(x, -e) if e else x for x, e in zip(columns, exponents, strict=True)]
     return replace(table, parts=[part[None] for part in parts]), exponents
 

@@ -2,10 +2,11 @@
 
 import struct
 import sys
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import compress
+from itertools import count
 from numbers import Number
 from operator import iadd
 from typing import Any
@@ -65,33 +66,54 @@ def beyond_floats(values: NDArray[Any]) -> bool:
 
 
 def with_gaps(items: list[Any], label: str) -> tuple[NDArray[Any], Mask]:
-    """Read Python objects one at a time, so that a gap does not turn integers into floats."""
-    gaps = np.array([is_gap(item) for item in items], dtype=bool)
-    numbers = list(compress(items, ~gaps))
-    for item in numbers:
-        if isinstance(item, complex | np.complexfloating):
-            raise not_numbers(label, "complex numbers")
-        if isinstance(item, str | bytes):
-            # One stray "?" makes a CSV reader keep a whole column as text, so show that one.
-            words = (w for w in numbers if isinstance(w, str) and w.strip("+-.0123456789eE"))
-            raise not_numbers(label, f"text, such as {next(words, item)[:30]!r}")
-        if not isinstance(item, Number | np.bool_) or isinstance(item, np.timedelta64):
-            raise not_numbers(label, f"{type(item).__name__} values")
-    present = machine_numbers(numbers, label)
+    """Read Python objects by their types, so that a gap does not turn integers into floats."""
+    types = list(map(type, items))
+    kinds, blank = set(types), blank_kinds()
+    if not all(map(is_real, kinds - blank)):
+        odd = (item for item in items if type(item) not in blank and not is_real(type(item)))
+        raise not_numbers(label, describe(next(odd), items))
+    objects = np.fromiter(items, object, len(items))
+    gaps = np.zeros(len(items), dtype=bool)
+    if kinds & blank:
+        gaps = np.fromiter(map(blank.__contains__, types), bool, len(items))
+        objects[gaps] = 0
+    if all(issubclass(kind, float) for kind in kinds - blank):
+        return objects.astype(np.float64), gaps
+    gaps |= objects != objects  # only NaN differs from itself
+    present = machine_numbers(objects[~gaps].tolist(), label)
     values = np.zeros(len(items), dtype=present.dtype)
     values[~gaps] = present
     return values, gaps
 
 
+def is_real(kind: type) -> bool:
+    unreal = complex | np.complexfloating | np.timedelta64
+    return issubclass(kind, Number | np.bool_) and not issubclass(kind, unreal)
+
+
+def describe(item: Any, items: list[Any]) -> str:
+    """What a column holds, given one of its items that is not a real number."""
+    if isinstance(item, str | bytes):
+        # One stray "?" makes a CSV reader keep a whole column as text, so show that one.
+        words = (w for w in items if isinstance(w, str) and w.strip("+-.0123456789eE"))
+        return f"text, such as {next(words, item)[:30]!r}"
+    if isinstance(item, complex | np.complexfloating):
+        return "complex numbers"
+    return f"{type(item).__name__} values"
+
+
 def machine_numbers(numbers: list[Any], label: str) -> NDArray[Any]:
     """Store numbers as integers if they fit, or else as floats if rounding does them no harm."""
-    if all(isinstance(item, int | np.integer) for item in numbers):
+    kinds = set(map(type, numbers))
+    if all(issubclass(kind, int | np.integer) for kind in kinds):
         with suppress(OverflowError):
             return np.array(numbers, dtype=np.int64 if min(numbers, default=0) < 0 else np.uint64)
     try:
         floats = np.array(numbers, dtype=np.float64)
     except OverflowError:
         raise ValueError(f"{label} is too large for a float. Change its units.") from None
+    if kinds <= {int, float} and not beyond_floats(floats):
+        return floats
     rounded, exact = set(floats.tolist()), set(numbers)
     if rounded != exact:
         low, high = min(rounded), max(rounded)
@@ -108,10 +130,19 @@ def is_column(values: Any) -> bool:
 
 
 def is_gap(item: Any) -> bool:
+    return type(item) in blank_kinds() or (isinstance(item, Number) and bool(item != item))
+
+
+def blank_kinds() -> set[type]:
+    """The types whose only value means "missing"."""
     pandas = sys.modules.get("pandas")
-    if item is None or (pandas and (item is pandas.NA or item is pandas.NaT)):
-        return True
-    return isinstance(item, Number) and bool(item != item)  # only NaN differs from itself
+    return set(map(type, [None, pandas.NA, pandas.NaT] if pandas else [None]))
+
+
+def distinct_items(items: list[Any]) -> tuple[NDArray[np.intp], list[Any]]:
+    """Number the distinct items as they first come. Give each item's number, and those items."""
+    seen: dict[Any, int] = defaultdict(count().__next__)
+    return np.fromiter(map(seen.__getitem__, items), np.intp, len(items)), list(seen)
 
 
 def not_numbers(label: str, kind: str) -> TypeError:

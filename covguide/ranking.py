@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covguide.blocks import BLOCK_CELLS
-from covguide.concordance import Whole, tau
+from covguide.concordance import Whole, runs, tau
 from covguide.inputs import Missing, as_columns
 from covguide.moments import require_spread, scatter
 from covguide.reading import Column
-from covguide.table import Floats, Mask, Table
+from covguide.table import Floats, Table
 from covguide.threads import side_by_side
 
 THREADED_RANKS = 150_000  # sorting this many values repays the starting of threads
@@ -94,22 +94,15 @@ def ranked(table: Table) -> Table:
 def rank(columns: NDArray[Any], out: Floats) -> bool:
     """Write the ranks within each column, and say whether any value was NaN."""
     columns, n = np.ascontiguousarray(columns), columns.shape[1]
-    order = columns.argsort()
+    order = columns.argsort(stable=columns.itemsize <= 2)  # for short integers, that is quicker
     order[1:] += np.arange(n, columns.size, n)[:, None]  # count on from one column to the next
     in_order = columns.take(order)
-    rises = np.empty(columns.shape, dtype=bool)
-    rises[:, 0] = True
-    np.not_equal(in_order[:, 1:], in_order[:, :-1], out=rises[:, 1:])
-    out.reshape(-1)[order] = np.arange(1.0, n + 1) if rises.all() else shared_places(rises)
+    places = np.arange(1.0, n + 1)
+    if ties := runs(in_order):  # each run of equal values shares the mean of its places
+        starts, lengths = ties
+        places = (starts % n + (lengths + 1) / 2).repeat(lengths).reshape(-1, n)
+    out.reshape(-1)[order] = places
     return bool(np.count_nonzero(np.isnan(in_order[:, -1])))  # NaN sorts last
-
-
-def shared_places(rises: Mask) -> Floats:
-    """Give each run of equal values the mean of its places."""
-    edges = np.concatenate([rises.ravel().nonzero()[0], [rises.size]])
-    before, lengths = edges[:-1] % rises.shape[1], edges[1:] - edges[:-1]
-    places: Floats = (before + (lengths + 1) / 2).repeat(lengths)
-    return places.reshape(rises.shape)
 
 
 def rho(x: Whole, y: Whole, shared: Whole | int) -> Floats:

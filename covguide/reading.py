@@ -1,10 +1,8 @@
 """Reading lists, arrays, series and frames as columns of real numbers."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import count
 from os import PathLike
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,6 +12,7 @@ from numpy.typing import NDArray
 from covguide.display import label_for, listed, numbered
 from covguide.frames import (
     at_once,
+    distinct,
     index_of,
     is_frame,
     is_plain,
@@ -23,7 +22,7 @@ from covguide.frames import (
     native,
     wrap,
 )
-from covguide.objects import as_array, is_gap, not_numbers, with_gaps
+from covguide.objects import as_array, distinct_items, is_gap, not_numbers, with_gaps
 from covguide.table import Header, Mask, Names
 
 Column: TypeAlias = Any  # a list, a one-dimensional array or a series
@@ -104,10 +103,13 @@ def read_named(columns: Mapping[Any, Column], ordinal: bool, header: Header | No
 
 def read_column(column: Column, label: str, ordinal: bool = False) -> Piece:
     library = native(column, "Series")
-    if library and is_plain(column.dtype) and not (library == "polars" and column.has_nulls()):
+    if library and is_plain(dtype := column.dtype):
         if library == "pandas":
             return Piece(column.values[None], [named(column, label)], rows=column.index)
-        return Piece(column.to_numpy()[None], [named(column, label)])
+        if dtype.is_float() and column.has_nulls():
+            column = column.fill_null(np.nan)
+        if not column.has_nulls():
+            return Piece(column.to_numpy()[None], [named(column, label)])
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(column, (pandas.Index, pandas.api.extensions.ExtensionArray)):
         return read_column(pandas.Series(column), label, ordinal)._replace(rows=None)
@@ -144,7 +146,9 @@ def read_series(series: Any, label: str, ordinal: bool) -> Piece:
         if not (ordinal and dtype == nw.Enum):  # an Enum is a set of categories in order
             raise not_numbers(label, "categories")
         place = {category: i for i, category in enumerate(dtype.categories)}
-        piece = read_objects([place.get(item) for item in series.to_list()], label)
+        numbers, items = distinct(series)
+        places = np.array([place.get(item, -1) for item in items], dtype=np.int32)[numbers][None]
+        piece = Piece(places, [label], places < 0)
     elif dtype.is_temporal():
         raise not_numbers(label, "dates or times")
     else:
@@ -163,15 +167,13 @@ def read_groups(by: Column) -> tuple[Piece, Names]:
     array = None if is_series(by) else as_array(by, "by")
     if array is not None and array.ndim != 1:
         raise ValueError('by must be one column of group labels, such as df["species"].')
-    items = by.to_list() if array is None else array.tolist()
-    seen: dict[Any, int] = defaultdict(count().__next__)  # numbers each label as it first comes
-    arrivals = np.fromiter(map(seen.__getitem__, items), np.intp, len(items))
-    groups = [group for group in seen if not is_gap(group)]
+    numbers, items = distinct(by) if array is None else distinct_items(array.tolist())
+    groups = [item for item in items if not is_gap(item)]
     with suppress(TypeError):  # labels that have no order stay as they came
         groups = sorted(groups)
-    places = np.full(len(seen), -1, np.min_scalar_type(-len(groups) - 1))  # short ones sort fastest
-    places[[seen[group] for group in groups]] = range(len(groups))
-    codes = places[arrivals][None]
+    place = {group: i for i, group in enumerate(groups)}
+    short = np.min_scalar_type(-len(groups) - 1)  # short integers sort fastest
+    codes = np.array([place.get(item, -1) for item in items], dtype=short)[numbers][None]
     return Piece(codes, ["by"], codes < 0, index_of(by)), tuple(groups)
 
 

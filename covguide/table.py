@@ -74,7 +74,7 @@ class Table:
             kept = self.kept.copy()
             kept[self.kept] = keep
         rows = np.flatnonzero(keep)
-        parts = [part[:, rows] for part in self.parts]
+        parts = [take(part, rows) for part in self.parts]
         weights = None if self.weights is None else self.weights[keep]
         return replace(self, parts=parts, kept=kept, weights=weights)
 
@@ -131,3 +131,8 @@ def require_rows(n: int, least: int, advice: str = "") -> None:
     if n < least:
         needed = "1 complete row is" if least == 1 else f"{least} complete rows are"
         raise ValueError(f"At least {needed} needed, but the data have {n}.{advice}")
+
+
+def take(part: NDArray[Any], rows: NDArray[np.intp]) -> NDArray[Any]:
+    """Some rows of a part, gathered along its memory."""
+    return part.take(rows, axis=1) if part.flags.c_contiguous else part.T[rows].T

@@ -75,3 +75,16 @@ def columns(data: Any) -> list[Any]:
     if isinstance(data, list):
         return [list(column) for column in zip(*data, strict=True)]
     return list(data.T) if isinstance(data, np.ndarray) else [data[name] for name in data.columns]
+
+
+def integers(n: int, p: int) -> Any:
+    return (100 * gaussian(n, p)).astype(np.int64)
+
+
+def ratings(n: int, p: int) -> Any:
+    """Answers on a scale of 0 to 4."""
+    return (gaussian(n, p) - 7.5).clip(0, 4).astype(np.uint8)
+
+
+def with_a_constant(n: int, p: int) -> Floats:
+    return np.where(np.arange(p), gaussian(n, p), 1.0)

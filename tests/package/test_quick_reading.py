@@ -71,3 +71,33 @@ def test_a_polars_result_keeps_any_names(p):
     cov = cg.covariance_matrix(pl.DataFrame(dict(zip(names, x.T, strict=True))))
     assert cov.columns == names
     assert_allclose(cov.to_numpy(), np.cov(x.T))
+
+
+@pytest.mark.parametrize("row", [dict, pd.Series])
+def test_one_named_point_in_either_order(row):
+    g = cg.fit_gaussian({"x": X, "y": Y})
+    for point in {"x": 8, "y": 40.0}, {"y": 40, "x": 8}:
+        assert g.mahalanobis(row(point)) == pytest.approx(15.501554459666647)
+    with pytest.raises(ValueError, match="'y' has a missing value"):
+        g.mahalanobis(row({"x": 8, "y": np.nan}))
+    assert g.mahalanobis({"x": [8, 8], "y": [40, 40]}).shape == (2,)
+
+
+@pytest.mark.parametrize("backend", ["numpy_nullable", "pyarrow"])
+@pytest.mark.parametrize("x", [X, FAR])
+def test_nullable_columns_keep_their_gaps_and_digits(backend, x):
+    frame = pd.DataFrame({"x": pd.array([*x, None]), "y": [*Y, 0.5]})
+    frame = frame.convert_dtypes(dtype_backend=backend)
+    assert_allclose(cg.covariance_matrix(frame, missing="drop"), COV)
+    with pytest.raises(TypeError, match="'z' holds text"):
+        cg.covariance_matrix(frame.assign(z="7").convert_dtypes(dtype_backend=backend))
+
+
+@pytest.mark.parametrize("kind", [object, "string", "category"])
+def test_groups_and_ordered_categories_with_gaps(kind):
+    by = pd.Series(["b", "b", None, "a", "a", "b", "a"], dtype=kind)
+    slopes = cg.simpson_slopes(X, Y, by=by, missing="drop")
+    assert slopes.groups == ("a", "b")
+    assert slopes.within[0] == pytest.approx(np.polyfit([7, 11, 17], [5, 13, 14], 1)[0])
+    ordered = pd.Categorical(by.astype(object), ["c", "b", "a"], ordered=True)
+    assert_array_equal(cg.ranks(ordered, missing="drop"), [2, 2, np.nan, 5, 5, 2, 5])

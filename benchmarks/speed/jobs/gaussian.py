@@ -59,6 +59,19 @@ def _(x: Any) -> Calls:
     return lambda: g.logpdf(x), {"SciPy": lambda: peer.logpdf(x)}
 
 
+@job("Gaussian.logpdf of one point", on((50, 8), forms=["list", "C array", "pandas"]))
+def _(x: Any) -> Calls:
+    (g, peer), point = fitted(x), getattr(x, "iloc", x)[0]
+    return lambda: g.logpdf(point), {"SciPy": lambda: peer.logpdf(point)}
+
+
+@job("Gaussian.logpdf on first use", on((20, 3), (600, 200), forms=C))
+def _(x: Any) -> Calls:
+    mean, cov = x.mean(axis=0), np.cov(x.T)
+    peer = {"SciPy": lambda: stats.multivariate_normal(mean, cov).logpdf(x)}
+    return lambda: cg.Gaussian(mean, cov).logpdf(x), peer
+
+
 @job("Gaussian.pdf", TABLES, agree=lambda ours, theirs: close(ours / theirs, np.ones(len(ours))))
 def _(x: Any) -> Calls:
     g, peer = fitted(x)

@@ -54,3 +54,15 @@ def _(data: Any) -> Calls:
     x, y = columns(data)
     by = np.random.default_rng(0).permutation(len(x)) % int(len(x) ** 0.3)
     return lambda: cg.simpson_slopes(x, y, by=by), {"pandas": by_groups}
+
+
+@job(
+    "simpson_slopes by text",
+    on((300_000, 2), forms=["pandas"]),
+    agree=lambda ours, theirs: close([ours.pooled, *ours.within], theirs[::2, 1] / theirs[::2, 0]),
+)
+def _(data: Any) -> Calls:
+    x, y = columns(data)
+    by = pd.Series(np.random.default_rng(0).choice(["north", "south", "west"], len(x)))
+    peer = {"pandas": lambda: np.vstack([data.cov(), data.groupby(by).cov()])}
+    return lambda: cg.simpson_slopes(x, y, by=by), peer

@@ -31,10 +31,27 @@ from benchmarks.speed.plans import (
 )
 
 
-@job("covariance_matrix", MATRICES, growth=BLOCKED)
-def _(x: Any) -> Calls:
+def covariance_matrix(x: Any) -> Calls:
     peers = own(x, {"NumPy": lambda: np.cov(x, rowvar=False)}, pandas=lambda: x.cov())
     return lambda: cg.covariance_matrix(x), peers
+
+
+SOME = on((300_000, 8), forms=["C array", "pandas"])
+job("covariance_matrix", MATRICES, growth=BLOCKED)(covariance_matrix)
+job("covariance_matrix of integers", SOME, table=tables.integers)(covariance_matrix)
+job("covariance_matrix with a constant", SOME, table=tables.with_a_constant)(covariance_matrix)
+
+
+@job("covariance_matrix nullable", on((500, 8), (300_000, 8), forms=["pandas"]))
+def _(x: Any) -> Calls:
+    return covariance_matrix(x.convert_dtypes())
+
+
+@job("correlation_matrix of categories", on((100_000, 4), forms=["pandas"]), table=tables.ratings)
+def _(x: Any) -> Calls:
+    x = x.astype(pd.CategoricalDtype(range(5), ordered=True))
+    peer = {"pandas": lambda: x.apply(lambda column: column.cat.codes).corr(method="spearman")}
+    return lambda: cg.correlation_matrix(x, method="spearman"), peer
 
 
 @job("correlation_matrix", MATRICES, growth=BLOCKED)
@@ -51,9 +68,17 @@ def _(x: Any) -> Calls:
     return lambda: cg.covariance_matrix(x, weights=w), peer
 
 
-@job("covariance_matrix drop", on((20, 3), (200_000, 10), forms=["pandas"]), table=tables.with_gaps)
+@job(
+    "covariance_matrix drop",
+    on((20, 3), (200_000, 10), forms=["pandas", "polars"]),
+    table=tables.with_gaps,
+)
 def _(x: Any) -> Calls:
-    return lambda: cg.covariance_matrix(x, missing="drop"), {"pandas": lambda: x.dropna().cov()}
+    x = x.fill_nan(None) if isinstance(x, pl.DataFrame) else x
+    peers = own(
+        x, {"NumPy": lambda: np.cov(x.drop_nulls(), rowvar=False)}, pandas=lambda: x.dropna().cov()
+    )
+    return lambda: cg.covariance_matrix(x, missing="drop"), peers
 
 
 def spearman_matrix(x: Any) -> Calls:

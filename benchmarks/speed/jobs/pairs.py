@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import polars as pl
 from scipy import stats
 from scipy.spatial import distance
@@ -78,10 +79,23 @@ def _(data: Any) -> Calls:
     )
 
 
-@job("kendall", on((20, 2), (50_000, 2)), growth=Growth((20_000, 2), time=12))
-def _(data: Any) -> Calls:
+def kendall(data: Any) -> Calls:
     x, y = columns(data)
     return lambda: cg.kendall(x, y), {"SciPy": lambda: stats.kendalltau(x, y).statistic}
+
+
+job("kendall", on((20, 2), (50_000, 2)), growth=Growth((20_000, 2), time=12))(kendall)
+job("kendall of ratings", on((300, 2), (300_000, 2), forms=C), table=tables.ratings)(kendall)
+
+
+@job("pearson drop", on((100_000, 2), forms=["list", "pandas"]), table=tables.with_gaps)
+def _(data: Any) -> Calls:
+    x, y = columns(data)
+    if isinstance(x, list):
+        x, y = ([None if np.isnan(value) else value for value in column] for column in (x, y))
+    return lambda: cg.pearson(x, y, missing="drop"), {
+        "pandas": lambda: pd.Series(x).corr(pd.Series(y))
+    }
 
 
 @job(
@@ -132,3 +146,18 @@ def rank_test(method: Any, peer: Any) -> None:
 
 rank_test("spearman", stats.spearmanr)
 rank_test("kendall", stats.kendalltau)
+
+
+@job(
+    "correlation_test exact",
+    on((6, 2), forms=C),
+    agree=lambda ours, theirs: close(ours.p_value, theirs.pvalue),
+)
+def _(data: Any) -> Calls:
+    def size(shuffled: Any, axis: int) -> Any:
+        return np.abs(stats.pearsonr(stats.rankdata(x), shuffled, axis=axis).statistic)
+
+    x, y = columns(data)
+    options: Any = {"permutation_type": "pairings", "alternative": "greater", "n_resamples": np.inf}
+    peer = {"SciPy": lambda: stats.permutation_test([stats.rankdata(y)], size, **options)}
+    return lambda: cg.correlation_test(x, y, method="spearman"), peer
