@@ -25,6 +25,8 @@ def as_array(values: Any, label: str) -> NDArray[Any]:
     if type(values) in (list, tuple) and (array := packed(values)) is not None:
         return array
     kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
+    if kinds == {float, type(None)}:
+        return np.array(values, dtype=np.float64)  # None becomes NaN
     if any(issubclass(kind, Mapping) or kind.__name__ == "Series" for kind in kinds):
         raise TypeError(
             f"{label} is a list of dicts or series, whose labels would be lost. "

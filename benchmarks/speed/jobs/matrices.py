@@ -49,7 +49,7 @@ def _(x: Any) -> Calls:
 
 @job("correlation_matrix of categories", on((100_000, 4), forms=["pandas"]), table=tables.ratings)
 def _(x: Any) -> Calls:
-    x = x.astype(pd.CategoricalDtype(range(5), ordered=True))
+    x = x.astype(pd.CategoricalDtype(list(range(5)), ordered=True))
     peer = {"pandas": lambda: x.apply(lambda column: column.cat.codes).corr(method="spearman")}
     return lambda: cg.correlation_matrix(x, method="spearman"), peer
 
