@@ -23,7 +23,8 @@ Measure = Callable[..., Sums]
 BLOCK_CELLS = 70_000  # a block of this many floats stays in the processor's cache
 PART_CELLS = 12_000  # each part of a table costs a call in each block, so it needs this many
 THREADED_CELLS = 1_000_000  # a table this large repays the starting of threads
-NARROW, LONG = 56, 4_096  # more columns go this many rows at a time, and NumPy uses every core
+NARROW = 56  # a wider table is not folded, because its products keep every core busy
+LONG = 4_096  # the most rows in a block that is not folded
 
 
 def summed(

@@ -78,6 +78,7 @@ def inversions(y: Whole) -> tuple[Whole, Whole]:
         moves.reshape(-1, 2, width)[:, 1] += 1
         values.reshape(-1, 2 * width).sort()
         moves -= values & 1
+    # Sum the marked values' places before each merge, less their places after it.
     between = moves @ np.arange(values.shape[1], dtype=np.int64)
     if not merges:
         values.sort()

@@ -67,7 +67,7 @@ def is_plain(dtype: Any) -> bool:
 
 
 def at_once(frame: Any, library: str) -> NDArray[Any] | None:
-    """A short frame of numbers as one array, with NaN for gaps, unless that rounds an integer."""
+    """A short frame of numbers as one array, with NaN for gaps, if that is sure to be exact."""
     if not (0 < len(frame) <= SHORT and len(frame.columns)):
         return None
     values: NDArray[Any]
@@ -87,9 +87,10 @@ def at_once(frame: Any, library: str) -> NDArray[Any] | None:
 
 def distinct(series: Any) -> tuple[NDArray[np.intp], list[Any]]:
     """`distinct_items` for a narwhals series."""
-    if not series.implementation.is_pandas():
+    dtype = series.to_native().dtype if series.implementation.is_pandas() else None
+    if str(dtype) != "category" and getattr(dtype, "storage", None) != "pyarrow":
         return distinct_items(series.to_list())
-    numbers, items = series.to_native().factorize(use_na_sentinel=False)
+    numbers, items = series.to_native().factorize(use_na_sentinel=False)  # these are slow to list
     return numbers, items.tolist()
 
 

@@ -251,7 +251,10 @@ class Gaussian:
         z = known._fill(np.empty((1, len(b))), point, lambda d, out: np.divide(d, scale, out=out))
         # Regress the z-scores of a on those of b.
         slopes = np.linalg.solve(known._spectrum.correlation, spectrum.correlation[b][:, a]).T
-        shift = spectrum.deviation[a] * (slopes @ z[0])
+        with np.errstate(all="ignore"):
+            shift = spectrum.deviation[a] * (slopes @ z[0])
+            if not np.isfinite(self.mean[a] + shift).all():
+                raise ValueError("given is too far from the mean for a float. Check its units.")
         # The covariance of the residuals, as a product that rounding cannot make indefinite.
         residuals = spectrum.root[a] - slopes @ spectrum.root[b]
         residuals[squared_lengths(residuals.T) < ROUNDING] = 0

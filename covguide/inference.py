@@ -130,7 +130,9 @@ def _kendall_p(tau: float, table: Table) -> float:
         for k in range(2, min(n, 200) + 1):  # by then, every chance has rounded to zero
             chances = np.convolve(chances, np.ones(k))[: fewer + 1] / k
         return min(2 * float(chances.sum()), 1.0)
-    # S is near normal. Its variance comes from each pair of rows, and from pairs that overlap.
+    # S is near normal. It sums a sign for x times a sign for y, so S² sums over two pairs of
+    # rows: the same pair twice, or pairs with one row in common. A row's signs add up to twice
+    # its rank's deviation, which gives the sum over such overlaps.
     overlaps = 4 * np.square(ranks - (n + 1) / 2).sum(axis=1) - 2 * untied
     variance = (untied.prod() + overlaps.prod() / (2 * (n - 2))) / pairs
     return math.erfc(s / math.sqrt(2 * variance))

@@ -26,7 +26,7 @@ from covguide.table import Floats, Table
 Method = Literal["pearson", "spearman", "kendall"]
 METHODS = get_args(Method)
 
-ALIKE = 1e-3  # columns are of one scale if no variance is under this share of the largest
+FAINT = 1e-4  # a variance under this share of the largest needs care
 MOST_BY_QR = 25  # with more columns, NumPy's SVD takes a short cut that loses the small variances
 
 
@@ -175,11 +175,12 @@ def principal_axes(cov: Data) -> PrincipalAxes:
 
 
 def eigen(cov: Floats) -> tuple[Floats, Floats]:
-    """The eigenvalues and eigenvectors of Σ, with small variances right beside huge ones."""
+    """The eigenvalues and eigenvectors of Σ. Small variances keep their digits among huge ones."""
     own = cov.diagonal()
-    if own.min() >= ALIKE * own.max():
-        variances, directions = np.linalg.eigh(cov)  # right to a share of the largest
-        return np.where(variances > ROUNDING * variances[-1], variances, 0), directions
+    if own.min() > FAINT * own.max():
+        variances, directions = np.linalg.eigh(cov)  # its errors are a share of the largest
+        if variances[0] > FAINT * variances[-1]:
+            return variances, directions
     # The singular vectors of Σ are its eigenvectors. Found by QR steps, with the widest columns
     # first, each keeps its own digits.
     widest = np.argsort(-own, kind="stable")
@@ -190,5 +191,7 @@ def eigen(cov: Floats) -> tuple[Floats, Floats]:
         from scipy.linalg import svd
 
         directions, variances, _ = svd(ordered, lapack_driver="gesvd")
+    if np.isinf(variances[0]):
+        raise ValueError("The widest axis has a variance too large for a float. Change the units.")
     directions = directions[np.argsort(widest)]
     return np.where(variances > ROUNDING * (own @ directions**2), variances, 0), directions

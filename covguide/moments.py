@@ -201,7 +201,7 @@ def in_units(scaled: float, exponent: int, what: str) -> float:
     return value
 
 
-@np.errstate(over="raise", invalid="raise")
+@np.errstate(all="raise", under="ignore")
 def centred(table: Table) -> Floats:
     """The deviations from the means, columns × rows."""
     table.require_rows(1)

@@ -25,8 +25,6 @@ def as_array(values: Any, label: str) -> NDArray[Any]:
     if type(values) in (list, tuple) and (array := packed(values)) is not None:
         return array
     kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
-    if kinds == {float, type(None)}:
-        return np.array(values, dtype=np.float64)  # None becomes NaN
     if any(issubclass(kind, Mapping) or kind.__name__ == "Series" for kind in kinds):
         raise TypeError(
             f"{label} is a list of dicts or series, whose labels would be lost. "
@@ -44,21 +42,20 @@ def as_array(values: Any, label: str) -> NDArray[Any]:
     return array
 
 
-@np.errstate(all="ignore")
 def packed(values: Sequence[Any]) -> NDArray[Any] | None:
-    """A list, or a list of rows, of Python's own numbers, read in half the time NumPy takes."""
-    shape = [len(values)]
-    if values and type(values[0]) in (list, tuple):
-        if not (set(map(type, values)) <= {list, tuple} and len(set(map(len, values))) == 1):
-            return None
+    """A list, or a list of rows, of plain numbers, read sooner than NumPy would read it."""
+    shape, kinds = [len(values)], set(map(type, values))
+    if kinds and kinds <= {list, tuple} and len(set(map(len, values))) == 1:
         shape, values = [*shape, len(values[0])], reduce(iadd, values, [])
-    if values and type(values[0]) in (float, int):
-        with suppress(TypeError, ValueError, ArithmeticError, struct.error):
-            # The sum has a plain type only if every term has, and is the quickest way to ask.
-            if code := {float: "d", int: "q"}.get(type(sum(values))):
-                array = np.frombuffer(struct.Struct(f"{len(values)}{code}").pack(*values), code)
-                if code == "q" or not beyond_floats(array) or set(map(type, values)) == {float}:
-                    return array.reshape(shape)
+        kinds = set(map(type, values))
+    if kinds == {float, type(None)}:
+        return np.array(values, dtype=np.float64).reshape(shape)  # None becomes NaN
+    if kinds and kinds <= {float, np.float64, int}:
+        code = "q" if kinds == {int} else "d"
+        with suppress(struct.error):  # an integer is too long
+            array = np.frombuffer(struct.Struct(f"{len(values)}{code}").pack(*values), code)
+            if not (int in kinds and beyond_floats(array)):
+                return array.reshape(shape)
     return None
 
 

@@ -11,7 +11,7 @@ from covguide.reading import Column
 from covguide.table import Floats
 
 MOST_DISTANCE_ROWS = 20_000
-THIN = 1e-3  # sin² of an angle of about 2°
+THIN = 1e-3  # sin² of about 2°, above which a difference of squares keeps twelve digits
 
 
 def deviations(x: Column, *, missing: Missing = "raise") -> Floats:

@@ -118,15 +118,15 @@ def rho(x: Whole, y: Whole, shared: Whole | int) -> Floats:
 def tau_matrix(table: Table) -> Floats:
     """Kendall's tau for every two columns of a ranked table."""
     table.require_rows(2)
-    ranks = table.parts[0]
-    require_spread(ranks.max(axis=1) - (table.n + 1) / 2, table.labels)  # a constant's one rank
+    middle = (table.n + 1) / 2  # only a constant column has no rank above this
+    require_spread(table.parts[0].max(axis=1) - middle, table.labels)
     return every_pair(tau, table)
 
 
 def every_pair(measure: Callable[[Whole, Whole, Whole | int], Floats], table: Table) -> Floats:
     """Measure every two columns of a ranked table on the rows they share, or else give NaN."""
     n, gaps = table.n, table.gaps
-    ranks = table.parts[0].astype(np.int64)  # cutting off the halves keeps the order
+    ranks = table.parts[0].astype(np.int64)  # dropping each .5 keeps the order and the ties
     matrix, columns = np.eye(table.p), np.arange(table.p)
     first, second = (columns[:, None] < columns).nonzero()
     size = BLOCK_CELLS // n + 1
@@ -138,7 +138,7 @@ def every_pair(measure: Callable[[Whole, Whole, Whole | int], Floats], table: Ta
         if gaps is not None:
             lacking = gaps[i] | gaps[j]
             x, y = np.where(lacking, n + 1, [x, y])
-            shared = n - lacking.sum(axis=1)
+            shared = n - lacking.sum(axis=1, dtype=np.int64)
         matrix[i, j] = matrix[j, i] = measure(x, y, shared) + 0.0  # never −0.0
 
     side_by_side(fill, range(0, len(first), size))

@@ -23,10 +23,10 @@ def nearest_correlation(matrix: Data) -> Any:
 
     > minimise ∑ (Rᵢⱼ − Aᵢⱼ)² over positive semi-definite R with ones on the diagonal
 
-    A must be symmetric, with ones on its diagonal. The method is Higham's (2002): in turn, clip
-    the negative eigenvalues and reset the diagonal. A valid matrix comes back as it was, and a
-    data frame keeps its labels. A repaired matrix lies on the edge of the valid ones, so it is
-    singular: it gives samples and principal axes, but no density and no distance.
+    A must be symmetric, with ones on its diagonal. The method follows Higham (2002): clip the
+    negative eigenvalues, correct the diagonal, and repeat. A valid matrix comes back as it was,
+    and a data frame keeps its labels. A repaired matrix lies on the edge of the valid ones, so it
+    is singular: it gives samples and principal axes, but no density and no distance.
 
     ```pycon
     >>> import covguide as cg
@@ -50,6 +50,7 @@ def nearest_correlation(matrix: Data) -> Any:
     return labelled(r, as_table(matrix, "raise").header) if is_column(matrix) else r
 
 
+@np.errstate(all="ignore")
 def _alternate(r: Floats) -> Floats:
     """Clip the negative eigenvalues, move the diagonal to make up for it, and start again.
 
@@ -60,13 +61,13 @@ def _alternate(r: Floats) -> Floats:
     for count in range(MOST_STEPS):
         values, vectors = np.linalg.eigh(with_diagonal(r, diagonal))
         root = vectors * np.sqrt(np.maximum(values, 0))
-        short = 1 - np.vecdot(root, root)  # of ones on the diagonal
+        short = 1 - np.vecdot(root, root)  # how far the clipped diagonal falls short of 1
         if np.abs(short).max() < 1e-12 * len(r):
             return standardised(root @ root.T).clip(-1, 1)  # scaling keeps it semi-definite
         if before is not None:
             gain = before - short
             bold = count < BOLD_STEPS and gain @ before > 0
-            step = max(step * (gain @ before) / (gain @ gain), 1) if bold else 1
+            step = max(1, step * (gain @ before) / (gain @ gain)) if bold else 1
         diagonal, before = diagonal + step * short, short
     raise ValueError(
         "The matrix is too far from any correlation matrix to repair. "

@@ -80,7 +80,7 @@ class Spectrum:
         """
         lowered = with_diagonal(self.correlation.copy(), 1 - SINGULAR * len(self.cov))
         try:
-            return bool(np.linalg.cholesky(lowered.T)[-1, -1] > 0)  # as a NaN is not
+            return bool(np.linalg.cholesky(lowered.T)[-1, -1] > 0)  # overflow leaves a NaN
         except np.linalg.LinAlgError:
             return False
 

@@ -25,7 +25,7 @@ def side_by_side(
 
 
 def spare_cores() -> int:
-    """One if the caller is sharing out work already, or if no thread can start."""
+    """Just one in another thread, as Python exits, in a browser, or if the user asks for one."""
     main = threading.main_thread()
     ours = threading.current_thread() is main and main.is_alive()  # it is not, as Python exits
     if not ours or os.environ.get("OMP_NUM_THREADS") == "1" or sys.platform == "emscripten":

@@ -134,6 +134,26 @@ def test_an_axis_without_spread_has_a_variance_of_zero(p, decades):
     assert np.count_nonzero(cg.principal_axes(root.T @ root).variances) == 2
 
 
+@pytest.mark.parametrize("widest", [2, 1_000])
+def test_a_thin_axis_between_like_columns_is_kept(widest):
+    gap = 2.0**-38
+    cov = [[widest, 0, 0], [0, 1, 1 - gap], [0, 1 - gap, 1]]
+    assert cg.principal_axes(cov).variances[-1] == pytest.approx(gap, rel=1e-3, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: cg.principal_axes([[1e308, 9e307], [9e307, 1e308]]), "too large for a float"),
+        (lambda: cg.nearest_correlation([[1, 1e160], [1e160, 1]]), "too far from any"),
+        (lambda: cg.Gaussian([0, 0], [[1, 50], [50, 1e4]]).conditional({0: 1e307}), "too far"),
+    ],
+)
+def test_an_answer_beyond_any_float_is_refused(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
 def test_an_unknown_method_is_refused():
     with pytest.raises(ValueError, match='"pearson", "spearman" or "kendall"'):
         cg.correlation_matrix(STUDENTS, method="tau")

@@ -107,6 +107,11 @@ def test_deviations_keep_their_digits_at_any_offset(offset):
     assert cg.deviations(x + offset) == pytest.approx((999 * x - x.sum()) / 999, rel=0, abs=1e-13)
 
 
+@np.errstate(all="raise")
+def test_tiny_deviations_are_not_taken_for_huge_ones():
+    assert cg.deviations([0, 1e-310, 2.5e-310])[0] < 0
+
+
 def test_a_tiny_angle_is_kept():
     assert cg.angle([1, 0], [1, 1e-10]) == close(math.degrees(1e-10))
 

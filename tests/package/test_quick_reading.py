@@ -1,6 +1,7 @@
 """The short cuts for plain lists and frames give what careful reading gives."""
 
 from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -101,3 +102,15 @@ def test_groups_and_ordered_categories_with_gaps(kind):
     assert slopes.within[0] == pytest.approx(np.polyfit([7, 11, 17], [5, 13, 14], 1)[0])
     ordered = pd.Categorical(by.astype(object), ["c", "b", "a"], ordered=True)
     assert_array_equal(cg.ranks(ordered, missing="drop"), [2, 2, np.nan, 5, 5, 2, 5])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_fractions_among_floats_are_not_rounded_together(order):
+    with pytest.raises(ValueError, match="cannot tell apart"):
+        cg.ranks([1.0, *(1 + Fraction(k, 10**20) for k in (1, 2, 3))][::order])
+
+
+@pytest.mark.parametrize(("labels", "dtype"), [((1, 2), ">i4"), (("a\0b", "a\0c"), object)])
+def test_awkward_group_labels_stay_apart(labels, dtype):
+    by = pd.Series(np.array(labels * 4, dtype=dtype)[:7], dtype=dtype)
+    assert cg.simpson_slopes(X, Y, by=by).groups == labels

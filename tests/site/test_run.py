@@ -25,6 +25,17 @@ RUN_ALL = """async ([address, scripts]) => {
   return shown;
 }"""
 
+# The browser's Python has 32-bit integers and no threads.
+LONG_TABLE = """
+import numpy as np, covguide as cg
+x = np.arange(500_000) // 3
+table = np.c_[x, -x].astype(float)
+print(cg.pearson(x, -x))
+table[5, 0] = np.nan
+for method in "spearman", "kendall":
+    print(cg.correlation_matrix(table[:100_000], method=method, missing="pairwise")[0, 1])
+"""
+
 
 def runnable(site, path):
     return [
@@ -36,7 +47,9 @@ def runnable(site, path):
 
 def test_every_run_button_gives_the_printed_output(site, address, visit):
     cases = [(path, *pair) for path in PAGES for pair in runnable(site, path)]
-    shown = visit("").evaluate(RUN_ALL, [address, [script for _, _, script in cases]])
+    scripts = [script for _, _, script in cases]
+    *shown, long = visit("").evaluate(RUN_ALL, [address, [*scripts, LONG_TABLE]])
+    assert long.split() == ["-1.0", "-1.0", "-1.0"]
     wrong = {
         f"{path}:{block.line}": text
         for (path, block, _), text in zip(cases, shown, strict=True)
