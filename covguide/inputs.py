@@ -117,7 +117,7 @@ def as_points(x: Data, p: int, names: Names | None, missing: Missing) -> tuple[T
     elif is_series(x) and p == 1:
         single = False
     else:
-        x = as_array(x.to_list() if is_series(x) else x, "x")
+        x = as_array(x.to_list() if is_series(x) else x, "x", exact=False)
         single = x.ndim == 0 or (x.ndim == 1 and p > 1)
         x = x.reshape(1, -1) if single else x
     pieces = read_table(x)

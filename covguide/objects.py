@@ -16,15 +16,18 @@ from numpy.typing import NDArray
 
 from covguide.table import Mask
 
+FEW = 1_000  # the types of so few values are soon asked
 COARSEST = 1e-10  # a range under this share of the values' size keeps under six digits as floats
 
 
-def as_array(values: Any, label: str) -> NDArray[Any]:
+def as_array(values: Any, label: str, exact: bool = True) -> NDArray[Any]:
     if isinstance(values, np.ndarray):
         return values if hasattr(values, "mask") else np.asarray(values)
-    if type(values) in (list, tuple) and (array := packed(values)) is not None:
+    if type(values) in (list, tuple) and (array := packed(values, exact)) is not None:
         return array
-    kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
+    kinds = kinds_in(values) if isinstance(values, list | tuple) else set()
+    if kinds == {float, type(None)}:
+        return np.array(values, dtype=np.float64)  # None becomes NaN
     if any(issubclass(kind, Mapping) or kind.__name__ == "Series" for kind in kinds):
         raise TypeError(
             f"{label} is a list of dicts or series, whose labels would be lost. "
@@ -42,21 +45,43 @@ def as_array(values: Any, label: str) -> NDArray[Any]:
     return array
 
 
-def packed(values: Sequence[Any]) -> NDArray[Any] | None:
-    """A list, or a list of rows, of plain numbers, read sooner than NumPy would read it."""
-    shape, kinds = [len(values)], set(map(type, values))
-    if kinds and kinds <= {list, tuple} and len(set(map(len, values))) == 1:
+@np.errstate(all="ignore")
+def packed(values: Sequence[Any], exact: bool = True) -> NDArray[Any] | None:
+    """A list, or a list of rows, of plain numbers, read sooner than NumPy would read it.
+
+    Asking each item's type is the slow part. A sum that is a float proves that all are real,
+    though not that none is a fraction. Rounding one does no harm to values that are well
+    spread, unless their order must be `exact`.
+    """
+    shape = [len(values)]
+    if values and type(values[0]) in (list, tuple):
+        if not (kinds_in(values) <= {list, tuple} and len(set(map(len, values))) == 1):
+            return None
         shape, values = [*shape, len(values[0])], reduce(iadd, values, [])
-        kinds = set(map(type, values))
-    if kinds == {float, type(None)}:
-        return np.array(values, dtype=np.float64).reshape(shape)  # None becomes NaN
-    if kinds and kinds <= {float, np.float64, int}:
-        code = "q" if kinds == {int} else "d"
-        with suppress(struct.error):  # an integer is too long
-            array = np.frombuffer(struct.Struct(f"{len(values)}{code}").pack(*values), code)
-            if not (int in kinds and beyond_floats(array)):
-                return array.reshape(shape)
+    if not (values and type(values[0]) in (float, int)):
+        return None
+    with suppress(TypeError, ValueError, ArithmeticError, struct.error):
+        if code := {float: "d", int: "q"}.get(type(sum(values))):
+            data = struct.Struct(f"{len(values)}{code}").pack(*values)
+            array = np.frombuffer(data, code).reshape(shape)
+            if code == "q":
+                return array
+            trusted = not exact and len(values) > FEW and well_spread(array)
+            kinds = {float, int} if trusted else kinds_in(values)
+            if kinds == {float} or (kinds == {float, int} and not beyond_floats(array)):
+                return array
     return None
+
+
+def well_spread(array: NDArray[Any]) -> bool:
+    """Whether each column's range is plainly no small share of its size."""
+    some = array[:: len(array) // 16 + 1]
+    return bool((np.ptp(some, axis=0) > 1e-3 * np.abs(some[0])).all())
+
+
+def kinds_in(values: Sequence[Any]) -> set[type]:
+    types = list(map(type, values))
+    return set(types[:1] if types and types.count(types[0]) == len(types) else types)  # for speed
 
 
 def beyond_floats(values: NDArray[Any]) -> bool:
@@ -103,7 +128,7 @@ def describe(item: Any, items: list[Any]) -> str:
 
 def machine_numbers(numbers: list[Any], label: str) -> NDArray[Any]:
     """Store numbers as integers if they fit, or else as floats if rounding does them no harm."""
-    kinds = set(map(type, numbers))
+    kinds = kinds_in(numbers)
     if all(issubclass(kind, int | np.integer) for kind in kinds):
         with suppress(OverflowError):
             return np.array(numbers, dtype=np.int64 if min(numbers, default=0) < 0 else np.uint64)

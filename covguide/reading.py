@@ -67,7 +67,7 @@ def read_table(data: Data, ordinal: bool = False, prefix: str = "column") -> lis
         names = () if data.name in (None, "") else (data.name,)
         pieces = [read_column(data, f"{prefix} 0", ordinal)._replace(names=names)]
     else:
-        array = as_array(data, "The table")
+        array = as_array(data, "The table", exact=ordinal)
         if array.ndim not in (1, 2):
             raise ValueError(
                 f"Expected rows and columns, but got a {array.ndim}-dimensional "
@@ -116,7 +116,7 @@ def read_column(column: Column, label: str, ordinal: bool = False) -> Piece:
     column = wrap(column)
     if is_series(column):
         return read_series(column, label, ordinal)
-    array = as_array(column, label)
+    array = as_array(column, label, exact=ordinal)
     if array.ndim != 1:
         found = f"has shape {array.shape}" if array.ndim else f"has type {type(column).__name__}"
         raise ValueError(

@@ -1,13 +1,14 @@
 """Measuring time and memory."""
 
 import gc
+import math
 import os
 import subprocess
 import sys
 import tempfile
 import tracemalloc
 from dataclasses import dataclass
-from time import perf_counter
+from time import perf_counter, sleep
 
 from benchmarks.speed.plans import IMPORT, REST, Call, Case, Goal, Growth, Job
 
@@ -15,6 +16,7 @@ ROUNDS = 3  # or twice as many for a job with a goal of its own
 TURN = 0.015  # the seconds for which a call is repeated in each round
 SLOW = 0.3  # a call that takes more seconds than this gets one round after its first run
 GLACIAL = 5  # and one that takes more than this is run only once
+LARGE, PAUSE = 2_000_000, 0.12  # on a table of so many values, each turn follows a pause
 TIME_SLACK = 2.5  # a table that outgrows the processor's cache costs more for each row
 MEMORY_SLACK = 1.2
 
@@ -81,6 +83,8 @@ def race(case: Case) -> Result:
     for done in range(ROUNDS if case.goal is REST else 2 * ROUNDS):
         for name, call in calls.items():
             if best[name] < (SLOW if done else GLACIAL):
+                # NumPy's threads spin for a while after a product, and would slow the next call.
+                sleep(PAUSE if math.prod(case.shape) >= LARGE else 0)
                 best[name] = min(best[name], turn(call))
     peer = min(peers, key=best.__getitem__)
     traceable = peer != "polars" and best[peer] < GLACIAL  # polars allocates out of Python's sight

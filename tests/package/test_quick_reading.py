@@ -105,9 +105,23 @@ def test_groups_and_ordered_categories_with_gaps(kind):
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_fractions_among_floats_are_not_rounded_together(order):
-    with pytest.raises(ValueError, match="cannot tell apart"):
-        cg.ranks([1.0, *(1 + Fraction(k, 10**20) for k in (1, 2, 3))][::order])
+@pytest.mark.parametrize("copies", [1, 601])
+def test_fractions_among_floats_are_not_rounded_where_that_matters(order, copies):
+    near = [1.0, 1 + Fraction(1, 10**20), 5.0][::order] * copies
+    far = [1e15, 10**15 + Fraction(1, 7), 1e15 + 1][::order] * copies
+    for call in (
+        lambda: cg.ranks(near),
+        lambda: cg.correlation_matrix([[x] for x in near], method="kendall"),
+        lambda: cg.deviations(far),
+        lambda: cg.covariance_matrix(list(enumerate(far))),
+    ):
+        with pytest.raises(ValueError, match="cannot tell apart"):
+            call()
+
+
+def test_a_long_list_keeps_its_long_integers():
+    rows = [[2**62 + i, float(i)] for i in range(999)]
+    assert cg.covariance_matrix(rows)[0, 1] == 999 * 1000 / 12
 
 
 @pytest.mark.parametrize(("labels", "dtype"), [((1, 2), ">i4"), (("a\0b", "a\0c"), object)])
