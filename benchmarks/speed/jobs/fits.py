@@ -62,9 +62,12 @@ def _(x: Any) -> Calls:
 
 
 def same_outliers(ours: cg.Outliers, theirs: Any) -> bool:
-    """Whether both flag every planted row, and they differ on few of the rest."""
+    """Whether both flag every planted row, and we flag few others that they do not.
+
+    They may flag many that we do not: with few rows to a column, χ² raises false alarms.
+    """
     planted = len(theirs) // 20
-    return bool((ours.flagged & theirs)[:planted].all() and (ours.flagged != theirs).mean() < 0.15)
+    return bool((ours.flagged & theirs)[:planted].all() and (ours.flagged & ~theirs).mean() < 0.04)
 
 
 @job(
