@@ -18,7 +18,7 @@ from covguide.display import label_for
 from covguide.objects import beyond_floats, distinct_items
 from covguide.table import Floats, Header, Names
 
-SHORT = 50_000  # a frame with more rows is read a column at a time, which never copies it
+SHORT = 50_000  # a frame with more rows is not copied, though it must be read a column at a time
 PLAIN_POLARS = {"Float64", "Int64"}
 MOST_SERIES = 20  # polars makes a wider frame sooner from its rows than from its columns
 
@@ -67,8 +67,8 @@ def is_plain(dtype: Any) -> bool:
 
 
 def at_once(frame: Any, library: str) -> NDArray[Any] | None:
-    """A short frame of numbers as one array, with NaN for gaps, if that is sure to be exact."""
-    if not (0 < len(frame) <= SHORT and len(frame.columns)):
+    """A frame of numbers as one array, with NaN for gaps, if that is cheap and sure to be exact."""
+    if 0 in frame.shape or (len(frame) > SHORT and not (library == "pandas" and is_array(frame))):
         return None
     values: NDArray[Any]
     if library == "polars":
@@ -83,6 +83,12 @@ def at_once(frame: Any, library: str) -> NDArray[Any] | None:
         cast = bool(others) or not is_plain(first)
         values = frame.to_numpy(np.float64, na_value=np.nan) if cast else frame.to_numpy()
     return None if cast and beyond_floats(values) else values
+
+
+def is_array(frame: Any) -> bool:
+    """Whether a pandas frame is one array inside, which it then gives without a copy."""
+    first = frame.iloc[:, 0].values
+    return is_plain(first.dtype) and np.may_share_memory(frame.iloc[:1].values, first)
 
 
 def distinct(series: Any) -> tuple[NDArray[np.intp], list[Any]]:

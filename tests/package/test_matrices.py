@@ -52,7 +52,14 @@ def test_a_polars_frame_gives_a_polars_frame():
 
 
 @pytest.mark.parametrize(
-    "form", [np.ascontiguousarray, np.asfortranarray, pd.DataFrame, pl.DataFrame]
+    "form",
+    [
+        np.ascontiguousarray,
+        np.asfortranarray,
+        pd.DataFrame,
+        pytest.param(lambda x: pd.DataFrame(dict(enumerate(x.T)), copy=False), id="by column"),
+        pl.DataFrame,
+    ],
 )
 def test_a_tall_table_is_not_copied(form):
     data = form(table(1_000_000, 8))

@@ -155,7 +155,7 @@ rank_test("kendall", stats.kendalltau)
 )
 def _(data: Any) -> Calls:
     def size(shuffled: Any, axis: int) -> Any:
-        return np.abs(np.vecdot(shuffled, stats.rankdata(x) - (len(x) + 1) / 2, axis=axis))
+        return np.abs(np.moveaxis(shuffled, axis, -1) @ (stats.rankdata(x) - (len(x) + 1) / 2))
 
     x, y = columns(data)
     options: Any = {"permutation_type": "pairings", "alternative": "greater", "n_resamples": np.inf}
