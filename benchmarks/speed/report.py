@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from textwrap import indent
 
 from benchmarks.speed.plans import GOALS, UNTIMED, Goal
 from benchmarks.speed.timing import Result, Scaling
@@ -45,7 +46,7 @@ def page(results: list[Result], scalings: list[Scaling]) -> str:
 
 def goals(results: list[Result]) -> str:
     rows = [
-        [goal.job, goal.peer, times(goal.ratio), span(own), f"{met(own)} of {len(own)}"]
+        [goal.job, goal.peer, times(goal.ratio), span(own), f"{met(own)}\u00a0of\u00a0{len(own)}"]
         for goal in GOALS
         if (own := aimed_at(goal, results))
     ]
@@ -67,9 +68,12 @@ def losses(results: list[Result]) -> list[str]:
     return [
         "These cases miss their goal." if missed else "No case misses its goal.",
         by_shape(missed),
-        "These are slower than the peer, but by no more than their goal allows." * bool(slower),
-        by_shape(slower),
+        folded("Slower than the peer, but by no more than the goal allows", by_shape(slower)),
     ]
+
+
+def folded(title: str, text: str) -> str:
+    return text and f'??? note "{title}"\n\n{indent(text, "    ")}'
 
 
 def by_shape(results: list[Result]) -> str:
@@ -80,14 +84,14 @@ def by_shape(results: list[Result]) -> str:
     rows = [
         [
             call(name),
+            span(own),
             ", ".join([shape, *(form for r in own if (form := r.input.partition(", ")[2]))]),
             peers(own),
-            span(own),
             duration(max(result.time for result in own)),
         ]
         for (name, shape), own in groups.items()
     ]
-    return table(["Call", "Input", "Peer", "Ratio", "Our longest"], rows)
+    return table(["Call", "Ratio", "Input", "Peer", "Our longest"], rows)
 
 
 def summary(results: list[Result]) -> str:
@@ -96,8 +100,8 @@ def summary(results: list[Result]) -> str:
         own = [result for result in results if result.name == name]
         largest = max(own, key=lambda result: (result.cells, result.peer_memory is not None))
         memory = size(largest.memory), size(largest.peer_memory)
-        rows.append([call(name), peers(own), span(own), *memory])
-    return table(["Call", "Peers", "Ratio", "Our memory", "Peer's memory"], rows)
+        rows.append([call(name), span(own), peers(own), *memory])
+    return table(["Call", "Ratio", "Peers", "Our memory", "Peer's memory"], rows)
 
 
 def growth(scalings: list[Scaling]) -> str:
@@ -143,7 +147,7 @@ def call(name: str) -> str:
 
 def span(results: list[Result]) -> str:
     ratios = [result.ratio for result in results]
-    return " to ".join(dict.fromkeys([times(min(ratios)), times(max(ratios))]))
+    return "\u00a0to\u00a0".join(dict.fromkeys([times(min(ratios)), times(max(ratios))]))
 
 
 def times(ratio: float) -> str:

@@ -1,7 +1,6 @@
 """Measuring time and memory."""
 
 import gc
-import math
 import os
 import subprocess
 import sys
@@ -16,7 +15,7 @@ ROUNDS = 3  # or twice as many for a job with a goal of its own
 TURN = 0.015  # the seconds for which a call is repeated in each round
 SLOW = 0.3  # a call that takes more seconds than this gets one round after its first run
 GLACIAL = 5  # and one that takes more than this is run only once
-LARGE, PAUSE = 2_000_000, 0.12  # on a table of so many values, each turn follows a pause
+PAUSE = 0.12  # the seconds before each turn on a long or wide table
 TIME_SLACK = 2.5  # a table that outgrows the processor's cache costs more for each row
 MEMORY_SLACK = 1.2
 
@@ -70,7 +69,7 @@ class Scaling:
 
 def race(case: Case) -> Result:
     """Check that the answers agree, then let the calls take turns and keep each one's best."""
-    ours, peers = case.calls()
+    (ours, peers), (n, p) = case.calls(), case.shape
     calls = {"covguide": ours, **peers}
     answers, best = {}, {}
     for name, call in calls.items():
@@ -84,11 +83,10 @@ def race(case: Case) -> Result:
         for name, call in calls.items():
             if best[name] < (SLOW if done else GLACIAL):
                 # NumPy's threads spin for a while after a product, and would slow the next call.
-                sleep(PAUSE if math.prod(case.shape) >= LARGE else 0)
+                sleep(PAUSE if n * p >= 2_000_000 or p >= 100 else 0)
                 best[name] = min(best[name], turn(call))
     peer = min(peers, key=best.__getitem__)
     traceable = peer != "polars" and best[peer] < GLACIAL  # polars allocates out of Python's sight
-    n, p = case.shape
     return Result(
         case.job.name,
         f"{n:,} × {p}, {case.form}",

@@ -48,7 +48,7 @@ def test_the_page_lists_each_miss_and_loss_and_never_rounds_up():
         dataclasses.replace(win, name="tiny", goal=plans.REST, time=5e-5, peer_time=1e-5),
     ]
     losses = report.page(results, []).split("## ")[2]
-    assert "| `near` | 9 × 2, list | NumPy | 1.9× |" in losses
+    assert "| `near` | 1.9× | 9 × 2, list | NumPy |" in losses
     assert "`greedy`" in losses
     assert "`tiny`" in losses
     assert "`win`" not in losses
