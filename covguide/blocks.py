@@ -21,7 +21,7 @@ Sums = list[Any]
 Measure = Callable[..., Sums]
 
 BLOCK_CELLS = 70_000  # a block of this many floats stays in the processor's cache
-PART_CELLS = 12_000  # each part of a table costs a call in each block, so it needs this many
+PART_CELLS = 11_000  # each part of a table costs a call in each block, so it needs this many
 THREADED_CELLS = 1_000_000  # a table this large repays the starting of threads
 NARROW = 56  # a wider table is not folded, because its products keep every core busy
 LONG = 4_096  # the most rows in a block that is not folded
@@ -37,7 +37,7 @@ def summed(
     """Add up `measure(d, *parts)` over the blocks, where d is x − origin − offset.
 
     The parts are the same rows of the arrays `beside`, which are columns × rows too. The blocks
-    and their order depend on the table's shape alone, so our threads never change a digit.
+    and their order depend on the table alone, so our threads never change a digit.
     """
     n, p = table.n, table.p
     if p > NARROW or n <= LONG:

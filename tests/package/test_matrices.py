@@ -61,8 +61,10 @@ def test_a_polars_frame_gives_a_polars_frame():
         pl.DataFrame,
     ],
 )
-def test_a_tall_table_is_not_copied(form):
-    data = form(table(1_000_000, 8))
+@pytest.mark.parametrize(("n", "cores", "share"), [(200_000, 1, 0.8), (1_000_000, 4, 0.5)])
+def test_a_tall_table_is_not_copied(form, n, cores, share, monkeypatch):
+    monkeypatch.setattr("covguide.threads.spare_cores", lambda: cores)  # each has its own block
+    data = form(table(n, 8))
     g = cg.fit_gaussian(data)
     tracemalloc.start()
     cg.correlation_matrix(data)
@@ -70,8 +72,8 @@ def test_a_tall_table_is_not_copied(form):
     g.mahalanobis(data)
     for_distances = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    column = 1_000_000 * 8
-    assert for_matrix < 0.5 * column
+    column = n * 8
+    assert for_matrix < share * column
     assert for_distances < 2 * column
 
 
