@@ -134,8 +134,11 @@ def not_computed(data: Any, method: str) -> ValueError:
     )
 
 
-def square_frame(matrix: Floats, columns: Any, library: str) -> Any:
-    """A symmetric matrix as a data frame, with its rows labelled too if the library allows."""
+def labelled(matrix: Floats, header: Header | None) -> Any:
+    """A symmetric result as the caller's kind of data frame, if the caller gave one."""
+    if header is None:
+        return matrix
+    columns, library = header
     if library == "polars":
         polars = import_module(library)
         if len(columns) > MOST_SERIES:
@@ -149,8 +152,3 @@ def square_frame(matrix: Floats, columns: Any, library: str) -> Any:
     pandas = backend.to_native_namespace()
     columns = pandas.Index(columns) if isinstance(columns, tuple) else columns
     return pandas.DataFrame(matrix, index=columns, columns=columns, copy=False)
-
-
-def labelled(matrix: Floats, header: Header | None) -> Any:
-    """A symmetric result as the caller's kind of data frame, if the caller gave one."""
-    return matrix if header is None else square_frame(matrix, *header)

@@ -12,9 +12,7 @@ import numpy as np
 
 from covguide.blocks import Sums, summed
 from covguide.display import Result, call, listed
-from covguide.frames import (
-    keys_of,
-)
+from covguide.frames import keys_of
 from covguide.inputs import Missing, as_points, as_table, as_vector, require_share
 from covguide.matrices import principal_axes
 from covguide.reading import Column, Data
@@ -244,7 +242,7 @@ class Gaussian:
             raise ValueError("Every column is given, so none is left. Leave at least one out.")
         values, spectrum = list(given.values()), self._spectrum
         as_vector(values, "given", len(b), None)
-        known = self._part(b, np.zeros(len(b)), self.cov[b][:, b])
+        known = self.marginal(given)
         known._spectrum.labels = [spectrum.labels[j] for j in b]
         known._spectrum.require_invertible()
         point, scale = as_table([values], "raise"), known._spectrum.deviation[:, None]

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covguide.display import Result
-from covguide.frames import (
-    index_of,
-)
+from covguide.frames import index_of
 from covguide.inputs import Missing, as_numbers, find, join, split
 from covguide.moments import in_units, scatter
 from covguide.reading import Column, Data, read_column, read_table

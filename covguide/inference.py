@@ -9,9 +9,8 @@ import numpy as np
 from covguide.concordance import Whole, tied
 from covguide.display import Result
 from covguide.inputs import Missing, as_columns, require_choice, require_share
-from covguide.matrices import METHODS, Method
-from covguide.moments import scatter
-from covguide.ranking import ranked, tau_matrix
+from covguide.matrices import METHODS, Method, correlations
+from covguide.ranking import ranked
 from covguide.reading import Column
 from covguide.table import Floats, Table
 
@@ -78,9 +77,7 @@ def correlation_test(
     table = as_columns(missing, ordinal=method != "pearson", x=x, y=y)
     table.require_rows(3)
     table = table if method == "pearson" else ranked(table)
-    n = table.n
-    matrix = tau_matrix(table) if method == "kendall" else scatter(table).correlation_matrix()
-    r = float(matrix[0, 1])
+    r, n = float(correlations(table, method)[0, 1]), table.n
     if method == "pearson":
         p_value = _student_p(r, n)
     elif n <= MOST_EXACT_ROWS:

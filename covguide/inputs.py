@@ -12,19 +12,8 @@ from typing import Literal
 import numpy as np
 
 from covguide.display import label_for, listed, quoted
-from covguide.frames import (
-    is_frame,
-    is_series,
-    keys_of,
-    names_of,
-    native,
-    wrap,
-)
-from covguide.objects import (
-    as_array,
-    is_column,
-    packed,
-)
+from covguide.frames import is_frame, is_series, keys_of, names_of, native, wrap
+from covguide.objects import as_array, is_column, packed
 from covguide.reading import Column, Data, Piece, gaps_in, read_column, read_groups, read_table
 from covguide.table import Floats, Names, Table, take
 

@@ -7,9 +7,7 @@ import numpy as np
 
 from covguide.concordance import tau
 from covguide.display import Result
-from covguide.frames import (
-    labelled,
-)
+from covguide.frames import labelled
 from covguide.inputs import MissingOrPairwise, as_table, as_vector, as_weighted, require_choice
 from covguide.moments import scatter
 from covguide.pairwise import (
@@ -91,8 +89,7 @@ def correlation_matrix(
     table = as_table(data, missing, ordinal=method != "pearson", pairwise=True)
 
     def measure(rows: Table) -> Floats:
-        rows = rows if method == "pearson" else ranked(rows)
-        return tau_matrix(rows) if method == "kendall" else scatter(rows).correlation_matrix()
+        return correlations(rows if method == "pearson" else ranked(rows), method)
 
     if table.gaps is None:
         return labelled(measure(table), table.header)
@@ -105,6 +102,11 @@ def correlation_matrix(
     r = pair_by_pair(table, table.gaps, measure, r, sound)
     warn_if_indefinite(r, table.labels, "Repair it with nearest_correlation")
     return labelled(r, table.header)
+
+
+def correlations(table: Table, method: Method) -> Floats:
+    """The correlation matrix of a table, which a rank method needs already ranked."""
+    return tau_matrix(table) if method == "kendall" else scatter(table).correlation_matrix()
 
 
 def directional_variance(cov: Data, direction: Column) -> float:

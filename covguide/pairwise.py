@@ -28,7 +28,7 @@ def pairwise_covariance(table: Table, gaps: Mask, ddof: int) -> Floats:
 def pairwise_pearson(table: Table, gaps: Mask) -> tuple[Floats, Mask]:
     """The correlations, and which of them are sound."""
     _, products, squares, sound = shared_sums(table, gaps)
-    r = np.maximum(np.minimum(products / np.sqrt(squares * squares.T), 1), -1)
+    r = np.clip(products / np.sqrt(squares * squares.T), -1, 1)
     np.fill_diagonal(r, 1)
     return r, sound
 

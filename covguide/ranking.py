@@ -87,7 +87,7 @@ def ranked(table: Table) -> Table:
             jobs.append((columns, result[done : (done := done + len(columns))]))
     has_nan = side_by_side(lambda job: rank(*job), jobs, result.size >= THREADED_RANKS)
     if table.gaps is None and any(has_nan):
-        table.require_present()
+        table.require_finite(allow_infinity=True)
     return replace(table, parts=[result])
 
 

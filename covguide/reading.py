@@ -1,7 +1,7 @@
 """Reading lists, arrays, series and frames as columns of real numbers."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from typing import Any, NamedTuple, TypeAlias
@@ -145,10 +145,7 @@ def read_series(series: Any, label: str, ordinal: bool) -> Piece:
     elif dtype in (nw.Categorical, nw.Enum):
         if not (ordinal and dtype == nw.Enum):  # an Enum is a set of categories in order
             raise not_numbers(label, "categories")
-        place = {category: i for i, category in enumerate(dtype.categories)}
-        numbers, items = distinct(series)
-        places = np.array([place.get(item, -1) for item in items], dtype=np.int32)[numbers][None]
-        piece = Piece(places, [label], places < 0)
+        piece = coded(*distinct(series), dtype.categories, label)
     elif dtype.is_temporal():
         raise not_numbers(label, "dates or times")
     else:
@@ -171,10 +168,15 @@ def read_groups(by: Column) -> tuple[Piece, Names]:
     groups = [item for item in items if not is_gap(item)]
     with suppress(TypeError):  # labels that have no order stay as they came
         groups = sorted(groups)
-    place = {group: i for i, group in enumerate(groups)}
-    short = np.min_scalar_type(-len(groups) - 1)  # short integers sort fastest
+    return coded(numbers, items, groups, "by")._replace(rows=index_of(by)), tuple(groups)
+
+
+def coded(numbers: NDArray[np.intp], items: list[Any], order: Sequence[Any], label: str) -> Piece:
+    """The place in `order` of each numbered item. One that has no place is a gap."""
+    place = {item: i for i, item in enumerate(order)}
+    short = np.min_scalar_type(-len(order) - 1)  # short integers sort fastest
     codes = np.array([place.get(item, -1) for item in items], dtype=short)[numbers][None]
-    return Piece(codes, ["by"], codes < 0, index_of(by)), tuple(groups)
+    return Piece(codes, [label], codes < 0)
 
 
 def unmask(columns: NDArray[Any], labels: list[str]) -> Piece:

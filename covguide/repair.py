@@ -4,15 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from covguide.frames import (
-    labelled,
-)
+from covguide.frames import labelled
 from covguide.inputs import as_table
-from covguide.objects import (
-    is_column,
-)
+from covguide.objects import is_column
 from covguide.reading import Data
-from covguide.spectrum import ROUNDING, SLACK, as_symmetric, labels_for, standardised, with_diagonal
+from covguide.spectrum import ROUNDING, SLACK, as_symmetric, labels_for, standardised
 from covguide.table import Floats
 
 BOLD_STEPS, MOST_STEPS = 1_000, 10_000
@@ -59,7 +55,8 @@ def _alternate(r: Floats) -> Floats:
     """
     diagonal, step, before = np.ones(len(r)), 1.0, None
     for count in range(MOST_STEPS):
-        values, vectors = np.linalg.eigh(with_diagonal(r, diagonal))
+        np.fill_diagonal(r, diagonal)
+        values, vectors = np.linalg.eigh(r)
         root = vectors * np.sqrt(np.maximum(values, 0))
         short = 1 - np.vecdot(root, root)  # how far the clipped diagonal falls short of 1
         if np.abs(short).max() < 1e-12 * len(r):

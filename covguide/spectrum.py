@@ -7,9 +7,7 @@ import numpy as np
 
 from covguide.display import label_for, listed, numbered
 from covguide.inputs import as_numbers
-from covguide.objects import (
-    is_column,
-)
+from covguide.objects import is_column
 from covguide.reading import Data
 from covguide.table import Floats, Names
 
@@ -78,7 +76,8 @@ class Spectrum:
 
         None of them exceeds p, and R − cI has a Cholesky factor only if they all exceed c.
         """
-        lowered = with_diagonal(self.correlation.copy(), 1 - SINGULAR * len(self.cov))
+        lowered = self.correlation.copy()
+        np.fill_diagonal(lowered, 1 - SINGULAR * len(lowered))
         try:
             return bool(np.linalg.cholesky(lowered.T)[-1, -1] > 0)  # overflow leaves a NaN
         except np.linalg.LinAlgError:
@@ -196,13 +195,9 @@ def standardised(cov: Floats) -> Floats:
     deviation = np.sqrt(cov.diagonal())
     deviation[deviation == 0] = 1
     correlation: Floats = deviation[:, None] * deviation
-    return with_diagonal(np.divide(cov, correlation, out=correlation), 1)
-
-
-def with_diagonal(matrix: Floats, values: Floats | float) -> Floats:
-    """Overwrite the diagonal."""
-    matrix.flat[:: len(matrix) + 1] = values
-    return matrix
+    np.divide(cov, correlation, out=correlation)
+    np.fill_diagonal(correlation, 1)
+    return correlation
 
 
 def labels_for(names: Names | None, p: int) -> list[str]:

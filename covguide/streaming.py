@@ -7,9 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from covguide.display import call
-from covguide.frames import (
-    square_frame,
-)
+from covguide.frames import labelled
 from covguide.inputs import Missing, as_table, find
 from covguide.moments import Scatter, scatter
 from covguide.reading import Data
@@ -118,6 +116,5 @@ class Moments:
         return call("Moments", fields | ({"columns": self.columns} if self.columns else {}))
 
     def _labelled(self, matrix: Floats) -> Any:
-        if self._library and self._names:
-            return square_frame(matrix, self._names, self._library)
-        return matrix
+        header = (self._names, self._library) if self._names and self._library else None
+        return labelled(matrix, header)

@@ -98,20 +98,15 @@ class Table:
         )
         require_rows(self.n, least, advice)
 
-    def require_finite(self) -> None:
+    def require_finite(self, *, allow_infinity: bool = False) -> None:
         for j, column in enumerate(self.columns):
             if np.isnan(column).any():
                 self.refuse_missing(j, np.isnan(column))
-            if np.isinf(column).any():
+            if not allow_infinity and np.isinf(column).any():
                 raise ValueError(
                     f"{self.labels[j]} is infinite in row {self.first_marked(np.isinf(column))}. "
                     "Correct the value, or remove the row."
                 )
-
-    def require_present(self) -> None:
-        for j, column in enumerate(self.columns):
-            if np.isnan(column).any():
-                self.refuse_missing(j, np.isnan(column))
 
     def refuse_missing(self, j: int, gaps: Mask) -> NoReturn:
         raise ValueError(

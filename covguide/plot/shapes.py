@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from covguide.fitting import sample_fit
-from covguide.frames import (
-    index_of,
-)
+from covguide.frames import index_of
 from covguide.gaussian import Gaussian
 from covguide.inputs import Missing, as_numbers, join, require_share, split
 from covguide.plot.canvas import FITTED, axes, dots
