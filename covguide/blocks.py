@@ -33,6 +33,7 @@ def summed(
     origin: Floats,
     offset: Floats | None = None,
     beside: Sequence[NDArray[Any]] = (),
+    part_cells: int = PART_CELLS,
 ) -> Sums:
     """Add up `measure(d, *parts)` over the blocks, where d is x − origin − offset.
 
@@ -44,7 +45,7 @@ def summed(
         return over(measure, table, origin, offset, beside, [*range(0, n or 1, LONG), n], run=0)
     run = 256 if p <= 40 else 128  # for longer runs, NumPy would start threads of its own
     threads = MOST_THREADS if n * p >= THREADED_CELLS else 1
-    cells = max(BLOCK_CELLS * MOST_THREADS // threads, PART_CELLS * len(table.parts))
+    cells = max(BLOCK_CELLS * MOST_THREADS // threads, part_cells * len(table.parts))
     whole = n - n % run
     edges = sorted({*range(0, whole, cells // p // run * run), whole, n})
     each = len(edges) // threads + 1

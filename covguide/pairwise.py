@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from covguide.blocks import Sums, summed
+from covguide.blocks import PART_CELLS, Sums, summed
 from covguide.moments import in_range, scatter
 from covguide.spectrum import Spectrum
 from covguide.table import Floats, Mask, Table
@@ -48,7 +48,8 @@ def shared_sums(table: Table, gaps: Mask) -> tuple[Floats, Floats, Floats, Mask]
         there = kept.astype(float).mT
         return [there.mT @ there, d @ there, d @ d.mT, np.square(d, out=d) @ there]
 
-    n, x, xy, xx = summed(measure, table, origin, beside=[gaps])
+    # Shorter blocks than usual, because this measure takes a few times their size in memory.
+    n, x, xy, xx = summed(measure, table, origin, beside=[gaps], part_cells=PART_CELLS // 3)
     products, squares = xy - x * x.T / n, xx - x * x / n
     sound = in_range(squares) & (squares * MOST_CANCELLED > xx)
     return n, products + 0.0, squares, sound & sound.T
