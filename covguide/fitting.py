@@ -11,9 +11,9 @@ from covguide._numerics.spectrum import SINGULAR, Flaw, SingularCovarianceError
 from covguide._numerics.units import Units
 from covguide._text.words import listed
 from covguide._types import Data, Floats, Mask, MissingOrKeep
-from covguide.em import expected_scatter
 from covguide.gaussian import Gaussian, assembled
 from covguide.inference import Law
+from covguide.missing import expected_scatter
 from covguide.moments import factored, scatter, standardised
 from covguide.robust import TRIMMED, consistency, half, mcd_cut_off, plausible, tightest_half
 
@@ -67,7 +67,7 @@ def fit_gaussian(
 
 def sample_fit(table: Table, wording: Wording, factor: float = 1) -> Gaussian:
     """The mean and the covariance, widened by `factor`. A singular covariance is refused."""
-    table.require_rows(2)
+    read.require_rows(table.n, 2)
     if table.n <= table.p:
         cause, effect = f"With {table.n} rows and {table.p} columns", " the covariance is singular"
         shrinkable = table.gaps is None and table.n > 2 and all(np.ptp(table.values(), axis=0))
@@ -100,12 +100,12 @@ def shrunk_fit(table: Table) -> Gaussian:
 
     > noise = ∑ ‖zzᵀ − R‖² / n² = (mean ‖z‖⁴ − ‖R‖²) / n, over the rows z of z-scores
     """
-    table.require_rows(3)
+    read.require_rows(table.n, 3)
     n, p, (mean, cov) = table.n, table.p, mean_and_covariance(table)
     variances, R = cov.diagonal(), standardised(cov)
     precision = 1 / (np.where(variances, variances, 1) * (1 - 1 / n))
     lengths = table.per_row(lambda deviations: np.square(deviations) @ precision, mean)  # ‖z‖²
-    signal, noise = np.square(R - np.eye(p)).sum(), (np.mean(lengths**2) - np.square(R).sum()) / n
+    signal, noise = np.square(R - np.eye(p)).sum(), (lengths @ lengths / n - np.square(R).sum()) / n
     s = np.clip(noise / signal, 0, 1) if signal else 0
     spectrum = factored(np.where(np.eye(p, dtype=bool), cov, (1 - s) * cov + 0.0))
     # The eigenvalues of the new R lie between s and p, so mostly there is no need to look.
@@ -121,7 +121,7 @@ def robust_fit(table: Table, wording: Wording) -> tuple[Gaussian, Mask]:
     if n < ROWS_PER_COLUMN * p:
         sample_fit(table, wording)  # a singular table has a better explanation
         raise too_few_rows("A robust", n, p)
-    table.require_rows(4)
+    read.require_rows(n, 4)
 
     def flat_half(flaw: Flaw) -> str:
         sample_fit(table, wording)  # likewise

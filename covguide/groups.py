@@ -8,7 +8,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from covguide._input import parameters, pieces, read
-from covguide._input.table import Table, require_spread
+from covguide._input.table import Table
 from covguide._numerics.spectrum import ROUNDING, SingularCovarianceError
 from covguide._numerics.units import near_one
 from covguide._text.reprs import Result
@@ -38,7 +38,7 @@ def partial_correlation(x: Column, y: Column, *, given: Data, missing: Missing =
     table, groupings = read.given(x, y, given, missing)
     X = centred(table)
     lengths = norm(X, axis=0)
-    require_spread(lengths, table.labels)
+    read.require_spread(lengths, table.labels)
     X /= lengths
     if table.p > 2 and (flaw := factored(X[:, 2:].T @ X[:, 2:]).flaw(table.labels[2:])):
         raise SingularCovarianceError(flaw.plain())
@@ -186,14 +186,15 @@ def simpson_slopes(
     both = [pieces.of_column(x, "x"), pieces.of_column(y, "y")]
     table, groups = read.grouped(both, by, missing, least=2)
     pooled, lines = line(table), [line(rows) for rows in groups.values()]
-    within, directions, spreads = np.array(lines).T
+    within, directions, spreads, sizes = np.array(lines).T
     if not (sloped := spreads > 0).any():
         place = " in every group" if pooled.spread else ""
         raise ValueError(
             f"{table.labels[0]} is constant{place}, so there is no slope. "
             "Use rows in which it varies."
         )
-    adjusted = float(np.average(within[sloped], weights=near_one(spreads[sloped]) ** 2))
+    w = sizes * near_one(spreads) ** 2  # in proportion to ∑ (x − x̄)²
+    adjusted = float(w[sloped] @ within[sloped] / w.sum())
     opposed = int(np.count_nonzero(directions * pooled.direction < 0))
     reverses = opposed == int(sloped.sum())
     return SimpsonSlopes(tuple(groups), within, pooled.slope, adjusted, reverses, opposed)
@@ -202,7 +203,8 @@ def simpson_slopes(
 class Line(NamedTuple):
     slope: float
     direction: float  # the slope's sign, or 0 if rounding could explain it
-    spread: float  # in proportion to √∑ (x − x̄)²
+    spread: float  # the root mean square of x − x̄
+    n: int
 
 
 def line(table: Table) -> Line:
@@ -210,8 +212,9 @@ def line(table: Table) -> Line:
     dx, dy = centred(table).T
     x_noise, y_noise = math.sqrt(table.n) * table.grain
     if norm(dx) <= x_noise:
-        return Line(math.nan, 0, 0)
+        return Line(math.nan, 0, 0, table.n)
     xy = dx @ dy if abs(dx @ dy) > ROUNDING * norm(dx) * norm(dy) else 0.0
     direction = np.sign(xy) * (abs(xy) > x_noise * norm(dy) + y_noise * norm(dx))
-    spread = np.ldexp(norm(dx), table.units.exponents[0] - 20)  # with room for many huge values
-    return Line(table.units.slope(xy / (dx @ dx)), direction, spread)
+    return Line(
+        table.units.slope(xy / (dx @ dx)), direction, table.units.deviations(dx.std()), table.n
+    )

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
 from statistics import NormalDist
 from typing import Any
 
@@ -13,11 +12,7 @@ from covguide._numerics import shuffles
 from covguide._numerics.tails import beta_below, beta_quantile
 from covguide._text.reprs import Result
 from covguide._types import Array, Column, Floats, Mask, Missing
-from covguide.matrices import MEASURES, Method
-from covguide.ranking import ranks
-
-MOST_EXACT_ROWS = 10
-MOST_COUNTED_ROWS = 100  # for Kendall's tau without ties
+from covguide.ranking import MEASURES, Method
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,15 +76,17 @@ def correlation_test(
     read.choice("method", method, list(MEASURES))
     parameters.share("level", level)
     (x, y), r = read.orders(x, y, missing, least=3), MEASURES[method](x, y, missing=missing)
+    n, (low, high) = len(x), interval(r, len(x), method, level)
     if method == "pearson" and not (two_valued(x) and two_valued(y)):
-        return CorrelationTest(r, interval(r, len(x), method, level), student_p(r, len(x)), len(x))
-    p_value, (low, high) = shuffled_p(r, x, y, method), interval(r, len(x), method, level)
-    if p_value >= 1 - level:
+        # The two tails of Student's t beyond r √((n − 2) / (1 − r²)).
+        p_value = float(beta_below((1 - r) * (1 + r), (n - 2) / 2, 1 / 2))
+    elif (p_value := shuffles.p_value(r, x, y, kendall=method == "kendall")) >= 1 - level:
         low, high = min(low, 0.0), max(high, 0.0)
-    return CorrelationTest(r, (low, high), p_value, len(x))
+    return CorrelationTest(r, (low, high), p_value, n)
 
 
 def interval(r: float, n: int, method: Method, level: float) -> tuple[float, float]:
+    """tanh(artanh(r) ± z · s), where s² = spread / rows."""
     spread, rows, one_swap = {
         "pearson": (1, n - 3, 0),
         "spearman": (1 + r**2 / 2, n - 3, 12 / (n**3 - n)),
@@ -104,41 +101,8 @@ def interval(r: float, n: int, method: Method, level: float) -> tuple[float, flo
     return low, high
 
 
-def student_p(r: float, n: int) -> float:
-    """The two tails of Student's t beyond r √((n − 2) / (1 − r²))."""
-    return float(beta_below((1 - r) * (1 + r), (n - 2) / 2, 1 / 2))
-
-
 def two_valued(x: Array) -> bool:
     return bool(((x == x.min()) | (x == x.max())).all())
-
-
-def shuffled_p(r: float, x: Array, y: Array, method: Method) -> float:
-    """The share of all orders of y whose rank correlation with x is as far from zero as r."""
-    n, ties = len(x), (shuffles.Ties(x), shuffles.Ties(y))
-    pairs = n * (n - 1) // 2
-    fewer = round(pairs * (1 - abs(r)) / 2)  # of the pairs that agree and those that disagree
-    untied = ties[0].untied == ties[1].untied == pairs
-    if method == "kendall" and untied and (n <= MOST_COUNTED_ROWS or fewer <= 1):
-        # The kth row is equally likely to disagree with 0, 1, ... or k − 1 of those before it.
-        chances = np.ones(1)
-        for k in range(2, min(n, 200) + 1):  # by then, every chance has rounded to zero
-            chances = np.convolve(chances, np.ones(k))[: fewer + 1] / k
-        return min(2 * float(chances.sum()), 1.0)
-    if n > MOST_EXACT_ROWS:
-        return shuffles.p_value(r, *ties, kendall=method == "kendall")
-    a, b = (2 * np.array([ranks(x), ranks(y)]) - (n + 1)).astype(np.int8)  # twice the deviations
-    orders = b[:1, None]  # one in each column, with the real one first
-    for k in range(1, n):  # each new value takes every place in turn
-        orders = np.hstack([np.insert(orders, k - i, b[k], axis=0) for i in range(k + 1)])
-    # Shuffling leaves each denominator alone, so the numerators decide.
-    if method == "kendall":
-        rows = combinations(range(n), 2)
-        terms = (np.sign(a[i] - a[j]) * (orders[i] - orders[j]).clip(-1, 1) for i, j in rows)
-    else:
-        terms = (a[i] * orders[i].astype(np.int16) for i in range(n))
-    sizes = np.abs(sum(terms))
-    return int(np.count_nonzero(sizes >= sizes[0])) / len(sizes)
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,19 @@
 """Covariance and correlation matrices, the spread that they give each direction, and repairs."""
 
-import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from covguide._input import parameters, read
-from covguide._input.libraries import labelled
 from covguide._input.table import Table
-from covguide._numerics.gaps import shared_sums
 from covguide._numerics.spectrum import ROUNDING, Spectrum
 from covguide._numerics.units import near_one
 from covguide._text.reprs import Result
-from covguide._text.words import listed
 from covguide._types import Column, Data, Floats, MissingOrPairwise, Names
+from covguide.missing import pairwise_correlation, pairwise_covariance, warn_if_unsound
 from covguide.moments import factored, scatter, standardised
-from covguide.pairs import covariance, over_spreads, pearson
-from covguide.ranking import kendall, ranks, spearman
-
-Method = Literal["pearson", "spearman", "kendall"]
-MEASURES = {"pearson": pearson, "spearman": spearman, "kendall": kendall}
+from covguide.ranking import MEASURES, Method, ranks
 
 BOLD_STEPS, MOST_STEPS = 1_000, 10_000  # of a repair
 
@@ -60,7 +51,7 @@ def covariance_matrix(
         warn_if_unsound(
             cov, table, "Repair the correlation matrix with nearest_correlation and scale it back"
         )
-    return labelled(cov, table.header)
+    return table.labelled(cov)
 
 
 def correlation_matrix(
@@ -86,15 +77,13 @@ def correlation_matrix(
     """
     read.choice("method", method, list(MEASURES))
     table = read.for_matrix(data, missing, ordinal=method != "pearson")
-    if table.gaps is not None:
-        R = pairwise_correlation(table, method)
-        warn_if_unsound(R, table, "Repair it with nearest_correlation")
-    elif method == "kendall":
-        R = pair_by_pair(table, kendall)
-    else:
+    if table.gaps is None and method != "kendall":
         S = scatter(table.each_column(ranks) if method == "spearman" else table)
         R = S.correlation(table.labels)  # Sᵢⱼ / √(Sᵢᵢ Sⱼⱼ), as the divisor n − 1 cancels
-    return labelled(R, table.header)
+    else:
+        R = pairwise_correlation(table, MEASURES[method])
+        warn_if_unsound(R, table, "Repair it with nearest_correlation")
+    return table.labelled(R)
 
 
 def divisor(table: Table, ddof: float) -> float:
@@ -104,63 +93,6 @@ def divisor(table: Table, ddof: float) -> float:
     cross, squares = 2 * w[1:] @ w[:-1].cumsum(), w @ w  # the two parts of (∑w)²
     parameters.ddof(ddof, max(1 + cross / squares, np.nextafter(1, 2)), weighted=True)
     return float((cross + (1 - ddof) * squares) / w.sum())  # so one huge weight cancels nothing
-
-
-@np.errstate(all="ignore")
-def pairwise_covariance(table: Table, ddof: int) -> Floats:
-    n, xy, _ = shared_sums(table.parts, table.gaps)
-    cov, least = np.where(n > parameters.ddof(ddof), xy / (n - ddof), np.nan), max(2, int(ddof) + 1)
-    return pair_by_pair(table, partial(covariance, ddof=ddof), cov, least, must_vary=False)
-
-
-def pairwise_correlation(table: Table, method: Method) -> Floats:
-    if method != "pearson":
-        return pair_by_pair(table, MEASURES[method])
-    _, xy, xx = shared_sums(table.parts, table.gaps)
-    R = pair_by_pair(table, pearson, over_spreads(xy, xx, xx.T))
-    np.fill_diagonal(R, 1)
-    return R
-
-
-def pair_by_pair(
-    table: Table,
-    measure: Callable[[Column, Column], float],
-    known: Floats | None = None,
-    least: int = 2,
-    must_vary: bool = True,
-) -> Floats:
-    """Measure every two columns on the rows that they share, unless the answer is `known`.
-
-    A pair without an answer gets NaN. A column that has none with any other is refused.
-    """
-    matrix = np.full((table.p, table.p), np.nan) if known is None else known
-    if np.isnan(matrix).any():
-        table.require_finite(allow_infinity=known is None)
-        read.require_usable(table, least, must_vary)
-    for i, j in np.argwhere(np.triu(np.isnan(matrix))):
-        x, y = table.shared(i, j)
-        if len(x) >= least and (not must_vary or (x.min() < x.max() and y.min() < y.max())):
-            matrix[i, j] = matrix[j, i] = measure(x, y)
-    return matrix
-
-
-def warn_if_unsound(matrix: Floats, table: Table, repair: str) -> None:
-    """Say if a pairwise matrix has pairs without an answer, or is one that no table could have."""
-    unanswered = np.argwhere(np.triu(np.isnan(matrix)))
-    if pairs := [f"{table.labels[i]} with {table.labels[j]}" for i, j in unanswered]:
-        message = (
-            f"The pairwise matrix has NaN for {listed(pairs)}. Such a pair shares too few rows, "
-            "or one of its columns is constant in them."
-        )
-    elif factored(matrix).indefinite:
-        can_drop = int(np.count_nonzero(~np.any(table.gaps, axis=1))) > 2
-        message = (
-            "The pairwise matrix is indefinite: its entries come from different rows, and no one "
-            f"table could have them all. {repair}" + ', or pass missing="drop"' * can_drop + "."
-        )
-    else:
-        return
-    warnings.warn(message, RuntimeWarning, stacklevel=3)
 
 
 def semi_definite(cov: Data) -> tuple[Spectrum, Names | None]:
@@ -263,7 +195,7 @@ def nearest_correlation(matrix: Data) -> Any:
     R, table = parameters.correlations(matrix)
     values = np.linalg.eigvalsh(R)
     valid = values[0] >= -ROUNDING * values[-1]
-    return labelled(R if valid else clip_and_correct(R), table.header)
+    return table.labelled(R if valid else clip_and_correct(R))
 
 
 @np.errstate(all="ignore")

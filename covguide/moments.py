@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covguide._input.table import Table, require_spread
+from covguide._input import read
+from covguide._input.table import Table
 from covguide._numerics.blocks import matmul
 from covguide._numerics.spectrum import Spectrum
 from covguide._numerics.stored import Stored
@@ -32,10 +33,10 @@ class Scatter(Stored):
         """
         n = len(X) if w is None else w.sum()
         mean = (np.ones(len(X)) if w is None else w) @ X / n
-        Xc = np.subtract(X, mean, out=X)
+        X -= mean  # it is now Xc
         if w is not None:
-            Xc *= np.sqrt(w)[:, None]
-        return cls(n, mean, matmul(Xc.T, Xc), units)  # Xc.T @ Xc
+            X *= np.sqrt(w)[:, None]
+        return cls(n, mean, matmul(X.T, X), units)  # Xc.T @ Xc
 
     def __add__(self, other: Scatter) -> Scatter:
         """Merge two sets of rows.
@@ -57,7 +58,7 @@ class Scatter(Stored):
 
     def correlation(self, labels: list[str]) -> Floats:
         """Rᵢⱼ = Sᵢⱼ / √(Sᵢᵢ Sⱼⱼ)."""
-        require_spread(self.matrix.diagonal(), labels)
+        read.require_spread(self.matrix.diagonal(), labels)
         return standardised(self.matrix)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from covguide._input import parameters, read
-from covguide._input.table import Table, require_spread
+from covguide._input.table import Table
 from covguide._numerics.blocks import spans
 from covguide._types import Column, Floats, Missing
 
@@ -70,7 +70,7 @@ def pearson(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     pair = read.columns(missing, x=x, y=y)
     dx, dy = centred(pair).T
     xy, xx, yy = dx @ dy, dx @ dx, dy @ dy  # each is n − 1 times a covariance or a variance
-    require_spread([xx, yy], pair.labels)
+    read.require_spread([xx, yy], pair.labels)
     return float(over_spreads(xy, xx, yy))  # xy / √(xx · yy)
 
 
@@ -140,7 +140,7 @@ def distance_correlation(x: Column, y: Column, *, missing: Missing = "raise") ->
             "Pass a random sample of them."
         )
     x, y = pair.values().T
-    require_spread([np.ptp(x), np.ptp(y)], pair.labels)
+    read.require_spread([np.ptp(x), np.ptp(y)], pair.labels)
     pairs = zip(double_centred(x), double_centred(y), strict=True)
     AB, AA, BB = np.sum([(np.vdot(A, B), np.vdot(A, A), np.vdot(B, B)) for A, B in pairs], axis=0)
     return math.sqrt(max(0.0, over_spreads(AB, AA, BB)))

@@ -1,12 +1,15 @@
 """Correlations that use only the order of the values."""
 
 import math
+from typing import Literal
 
 import numpy as np
 
 from covguide._input import read
-from covguide._types import Array, Column, Floats, Missing
+from covguide._types import Column, Floats, Missing
 from covguide.pairs import over_spreads, pearson
+
+Method = Literal["pearson", "spearman", "kendall"]
 
 SHORT = 500  # up to so many rows, Kendall's tau looks at every pair of them
 
@@ -64,20 +67,14 @@ def kendall(x: Column, y: Column, *, missing: Missing = "raise") -> float:
     ```
     """
     x, y = map(ranks, read.orders(x, y, missing))
-    return float(over_spreads(agree_less_disagree(x, y), untied(x), untied(y)))
+    if len(x) > SHORT:
+        from scipy.stats import kendalltau
+
+        tau = float(kendalltau(x, y, method="asymptotic").statistic)
+        return tau if abs(tau) < 1 - 1e-15 else math.copysign(1, tau)  # its ±1 may be rounded
+    # For every two rows, 1 if the column rises between them, −1 if it falls and 0 for a tie.
+    a, b = np.sign(x[:, None] - x).ravel(), np.sign(y[:, None] - y).ravel()
+    return float(over_spreads(a @ b, a @ a, b @ b))
 
 
-def agree_less_disagree(x: Floats, y: Floats) -> float:
-    """The pairs of rows that x and y put in the same order, less those in opposite orders."""
-    if len(x) <= SHORT:
-        agreement = np.sign(x[:, None] - x) * np.sign(y[:, None] - y)
-        return float(agreement.sum() / 2)  # each pair is there twice
-    from scipy.stats import kendalltau
-
-    return float(round(kendalltau(x, y).statistic * math.sqrt(untied(x) * untied(y))))
-
-
-def untied(x: Array) -> float:
-    """The pairs of rows whose values differ."""
-    equal = np.unique(x, return_counts=True)[1].astype(float)
-    return float(equal @ (len(x) - equal) / 2)
+MEASURES = {"pearson": pearson, "spearman": spearman, "kendall": kendall}

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from covguide._input.table import Table
-from covguide._numerics.spectrum import ROUNDING
+from covguide._numerics.spectrum import ROUNDING, SINGULAR
 from covguide._numerics.tails import chi2_below, chi2_quantile
+from covguide._numerics.units import Units
 from covguide._types import Floats, Mask
 from covguide.inference import Law
 
@@ -32,7 +33,7 @@ def half(n: int, p: int) -> int:
 
 def tightest_half(table: Table) -> Mask:
     """The h rows whose covariance has the least determinant that the search can find."""
-    return tightest(robust_scores(table), half(table.n, table.p))
+    return tightest(robust_scores(table)[0].T, half(table.n, table.p))
 
 
 def tightest(z: Floats, h: int, floor: Any = 0) -> Mask:
@@ -48,12 +49,11 @@ def tightest(z: Floats, h: int, floor: Any = 0) -> Mask:
 
 
 @np.errstate(over="ignore")
-def robust_scores(table: Table) -> Floats:
-    """z = (x − median) / spread, as columns × rows."""
-    z = table.measured(table.medians()).T
-    z -= median(z)
-    scores: Floats = np.clip(z / spread(z), -FAR, FAR)
-    return scores
+def robust_scores(table: Table) -> tuple[Floats, Units, Floats]:
+    """z = (x − median) / spread, with each column's median and spread. A gap stays NaN."""
+    D = table.values(medians := table.medians())
+    scale = np.concatenate([spread(d[d == d]) if (d == d).any() else [1] for d in D.T])
+    return np.clip(D / scale, -FAR, FAR), medians, scale
 
 
 def first_guesses(z: Floats) -> Floats:
@@ -70,7 +70,9 @@ def first_guesses(z: Floats) -> Floats:
     along -= median(along)
     across = clearest_split(z)[0]
     squares = (along / spread(along)) ** 2
-    return np.vstack([length**2, squares.sum(axis=1), (across - median(across)) ** 2])
+    # Across a yes-or-no column the rows tie. Let their lengths order them, and not rounding.
+    gaps = np.abs(across - median(across)) / len(across) + 1e-9 * np.tanh(length / p)
+    return np.vstack([length**2, squares.sum(axis=1), gaps**2])
 
 
 def clearest_split(z: Floats) -> tuple[Floats, float]:
@@ -95,7 +97,7 @@ def clearest_split(z: Floats) -> tuple[Floats, float]:
         places = sums @ white  # the groups' means are at squares/k and −squares/(n − k)
         beyond = places > (squares / k - squares / (n - k)) / 2
     between = squares / (k * (n - k))
-    return places[between.argmax()], 1 - between.max()
+    return places[between.argmax()], max(1 - between.max(), SINGULAR)  # less is rounding
 
 
 def concentrate(z: Floats, d2: Floats, h: int, floor: Any) -> Mask:

@@ -10,7 +10,6 @@ import numpy as np
 
 from covguide._input import parameters, read
 from covguide._input.libraries import labelled
-from covguide._input.table import require_rows
 from covguide._numerics.units import Units
 from covguide._text.reprs import call
 from covguide._text.words import counted, labels_for
@@ -76,7 +75,7 @@ class Moments:
     @property
     def mean(self) -> Floats:
         """The mean of each column, as an array."""
-        require_rows(self.n, 1)
+        read.require_rows(self.n, 1)
         return self._sums.units.moved_to(self._sums.mean).origin
 
     @property
@@ -87,7 +86,7 @@ class Moments:
     @property
     def correlation(self) -> Any:
         """Pearson's correlation matrix, in the same form as `cov`."""
-        require_rows(self.n, 2)
+        read.require_rows(self.n, 2)
         return self._labelled(self._sums.correlation(self._labels()))
 
     def __add__(self, other: Moments) -> Moments:
@@ -121,7 +120,7 @@ class Moments:
         return call("Moments", fields | ({"columns": self.columns} if self.columns else {}))
 
     def _covariance(self) -> Floats:
-        require_rows(self.n, 2)
+        read.require_rows(self.n, 2)
         return self._sums.covariance(self.n - 1, self._labels())
 
     def _labels(self) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from covguide._text.words import likewise
 from covguide._types import Floats, Names
 
+SHORT = 30_000  # rows of a frame, at most, that are ever copied at once
 Header = tuple[Any, str]  # a data frame's column labels, and the name of its library
 
 
@@ -60,6 +61,13 @@ def index_of(data: Any) -> Any:
     return data.to_native().index if labelled else None
 
 
+def times_in(index: Any) -> Any:
+    """The times that some row labels give, as the clock showed them, if every row has one."""
+    index = index.to_timestamp() if hasattr(index, "to_timestamp") else index
+    timed = hasattr(index, "tz_localize") and not index.hasnans
+    return index.tz_localize(None).to_numpy() if timed else None
+
+
 def counts_from_zero(index: Any) -> bool:
     """Whether row labels say no more than the rows' positions do."""
     return index is None or list(index) == list(range(len(index)))
@@ -81,6 +89,16 @@ def by_name(data: Any) -> Mapping[Any, Any] | None:
     if fields and all(fields_of(row) == fields for row in data):
         return dict(zip(fields, zip(*data, strict=True), strict=True))
     return None
+
+
+def whole(data: Any) -> Floats | None:
+    """A short frame of plain floats as one array, which is quicker than taking it apart."""
+    if not is_frame(data) or len(data) > SHORT:
+        return None
+    from narwhals import Float64
+
+    plain = all(dtype == Float64 for dtype in data.schema.values())
+    return values if plain and (values := np.asarray(data.to_native())).dtype == float else None
 
 
 def fields_of(row: Any) -> Names:

@@ -11,6 +11,8 @@ from covguide._types import Array
 
 COARSEST = 1e-10  # a range under this share of the values' size keeps under six digits as floats
 
+REAL, UNREAL = (Number, np.bool_), (complex, np.complexfloating, np.timedelta64)
+
 
 def with_gaps(items: list[Any]) -> tuple[Array, str]:
     """Real numbers and gaps as a masked array, so that a gap does not turn integers into floats."""
@@ -46,8 +48,8 @@ def machine_numbers(numbers: list[Any]) -> tuple[Array, str]:
 
 def intruder(items: list[Any]) -> str:
     """What the items hold apart from real numbers and gaps, if anything."""
-    odd = {kind for kind in set(map(type, items)) - blank_kinds() if not is_real(kind)}
-    if not odd:
+    kinds = set(map(type, items)) - blank_kinds()
+    if not (odd := {k for k in kinds if not issubclass(k, REAL) or issubclass(k, UNREAL)}):
         return ""
     first = next(item for item in items if type(item) in odd)
     if isinstance(first, str | bytes):
@@ -61,11 +63,6 @@ def intruder(items: list[Any]) -> str:
 
 def is_numeral(text: str) -> bool:
     return not text.strip("+-.0123456789eE") and any(map(str.isdigit, text))
-
-
-def is_real(kind: type) -> bool:
-    unreal = complex | np.complexfloating | np.timedelta64
-    return issubclass(kind, Number | np.bool_) and not issubclass(kind, unreal)
 
 
 def is_gap(item: Any) -> bool:

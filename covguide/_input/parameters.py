@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from covguide._input import pieces, read
+from covguide._input import read
 from covguide._input.libraries import counts_from_zero, has_numbers, is_series, row_by_name, wrap
 from covguide._input.table import Table
 from covguide._text.words import labels_for, likewise, listed
@@ -21,18 +21,14 @@ def slack(table: Table) -> float:
 
 def numbers(data: Data, what: str) -> tuple[Floats, Table]:
     """A matrix in which nothing may be missing, and the table that has its labels."""
-    found = pieces.of_table(data if read.is_column(data) or np.ndim(data) else [data])
-    read.shared_index(found)
-    unsound = [read.gaps_in(piece.values) | np.isinf(np.asarray(piece.values)) for piece in found]
-    if spoiled := [piece for piece, cells in zip(found, unsound, strict=True) if cells.any()]:
-        columns = f" entry of {listed([piece.labels[0] for piece in spoiled])}" * bool(
-            found[0].names
-        )
+    table = read.as_it_is(data if read.is_column(data) or np.ndim(data) else [data])
+    unsound = ~np.isfinite(matrix := table.floats())
+    if spoiled := [table.labels[j] for j in np.flatnonzero(unsound.any(axis=0))]:
+        columns = f" entry of {listed(spoiled)}" if table.names else ""
         raise ValueError(
             f"{what} has a missing or infinite value. Give a number for each{columns}."
         )
-    table = read.join(found, "raise", 0)
-    return table.floats(), table
+    return matrix, table
 
 
 def vector(values: Column, what: str, p: int, names: Names | None) -> tuple[Floats, Names | None]:

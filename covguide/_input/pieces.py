@@ -17,6 +17,7 @@ from covguide._input.libraries import (
     header_of,
     index_of,
     is_series,
+    whole,
     wrap,
 )
 from covguide._input.objects import intruder, is_gap, with_gaps
@@ -43,9 +44,11 @@ def of_table(data: Data, ordinal: bool = False, prefix: str = "column") -> list[
     """With `ordinal`, ordered categories count as their positions."""
     if isinstance(data, str | PathLike):
         raise TypeError("Expected a table, but got its name. Read it first, as with pd.read_csv.")
-    data = wrap(data)
+    header, pieces = header_of(data := wrap(data)), []
+    if (floats := whole(data)) is not None and floats.size:
+        names = tuple(data.columns)
+        return [Piece(floats, list(map(label_for, names)), "", "", index_of(data), names, header)]
     if (columns := by_name(data)) is not None:
-        header, pieces = header_of(data), []
         for name, column in columns.items():
             piece = of_column(column, label_for(name), ordinal, rename=False)
             pieces.append(piece._replace(names=(name,), header=header))

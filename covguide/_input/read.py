@@ -3,10 +3,9 @@
 Whatever carries labels is matched by them, or refused. Position is used only where there are none.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,9 +14,9 @@ from covguide._input import pieces
 from covguide._input.libraries import by_name, index_of, is_series, row_by_name, wrap
 from covguide._input.objects import is_gap, is_numeral
 from covguide._input.pieces import Piece
-from covguide._input.table import Table, require_spread
+from covguide._input.table import Table
 from covguide._numerics.units import Units, near_one
-from covguide._text.words import counted, likewise, listed, quoted
+from covguide._text.words import counted, likewise, listed, pairs_of, quoted
 from covguide._types import Array, Column, Data, Floats, Mask, Missing, MissingOrPairwise, Names
 
 MOST_NUMBERED_GROUPS = 10  # among groups named by words, as in 1, 2, 3 and "more"
@@ -36,28 +35,6 @@ def orders(x: Column, y: Column, missing: Missing, least: int = 2) -> list[Array
     return pair.columns
 
 
-def require_usable(table: Table, least: int, must_vary: bool) -> None:
-    """Refuse the columns of a table with gaps that have too few values, or only one."""
-    present = [table.shared(j, j)[0] for j in range(table.p)]
-    if short := [j for j, x in enumerate(present) if len(x) < least]:
-        labels = [table.labels[j] for j in short]
-        raise ValueError(
-            f"{labels[0]} has {counted(len(present[short[0]]), 'complete row')}, but at least "
-            f"{least} are needed. Leave out that column.{likewise(labels)}"
-        )
-    if must_vary:
-        require_spread([x.min() < x.max() for x in present], table.labels)
-
-
-def require_overlap(table: Table) -> None:
-    """Refuse a table with gaps that says nothing of how some two columns vary together."""
-    require_usable(table, table.p + 1, must_vary=False)  # the others would fit any fewer exactly
-    there = 1.0 - np.asarray(table.gaps)
-    if len(apart := np.argwhere(np.triu(there.T @ there < 2))):
-        pairs = listed([f"{table.labels[i]} with {table.labels[j]}" for i, j in apart])
-        raise ValueError(f"Fewer than 2 rows have {pairs}. Leave out one column of each such pair.")
-
-
 def vectors(u: Column, v: Column, missing: Missing) -> Floats:
     """Two vectors that have a direction, at lengths that are safe to square."""
     pair = columns(missing, 1, u=u, v=v)
@@ -73,21 +50,21 @@ def table(data: Data, missing: str, least: int = 2, remedies: Sequence[str] = ("
     return join(pieces.of_table(data), missing, least, remedies)
 
 
+def as_it_is(data: Data) -> Table:
+    """A table of any length, with any gaps left in."""
+    return table(data, "pairwise", 0, ["pairwise"])
+
+
 def for_matrix(
-    data: Data,
-    missing: MissingOrPairwise,
-    *,
-    weights: Column = None,
-    ordinal: bool = False,
-    least: int = 2,
+    data: Data, missing: MissingOrPairwise, *, weights: Column = None, ordinal: bool = False
 ) -> Table:
     """A table that may keep its gaps, or have a weight for each row."""
     found = pieces.of_table(data, ordinal)
     if weights is None:
-        return join(found, missing, least, ("drop", "pairwise"))
+        return join(found, missing, 2, ("drop", "pairwise"))
     if missing == "pairwise":
         raise ValueError('weights cannot be used with missing="pairwise". Pass missing="drop".')
-    table, (w,) = beside(found, [pieces.of_column(weights, "weights")], missing, 0)
+    table, (w,) = beside(found, [pieces.of_column(weights, "weights")], missing, 2)
     if (w < 0).any():
         raise ValueError(
             f"weights is negative in row {table.first(w < 0)}. Give weights of 0 or more."
@@ -100,8 +77,7 @@ def for_matrix(
             )
         table.require_finite()
         table, w = table.where(w > 0), w[w > 0]
-    table.require_rows(2)
-    return replace(table, weights=w)
+    return replace(table, weights=w, anchor=int(w.argmax()))
 
 
 def grouped(
@@ -134,7 +110,7 @@ def given(x: Column, y: Column, data: Data, missing: Missing) -> tuple[Table, li
         else:
             found.append(piece)
     table, places = beside(found, groupings, missing, least=3)
-    table.require_rows(table.p)
+    require_rows(table.n, table.p)
     return table, places
 
 
@@ -209,29 +185,50 @@ def beside(
 def join(
     found: list[Piece], missing: str, least: int, remedies: Sequence[str] = ("drop",)
 ) -> Table:
-    """Set pieces side by side, and refuse, drop or mark their gaps."""
-    choice("missing", missing, ("raise", *remedies))
+    """Set pieces side by side, once sure that they hold numbers and that their rows correspond."""
+    if odd := [piece for piece in found if piece.holds]:
+        raise TypeError(
+            f"{odd[0].labels[0]} holds {odd[0].holds}. Leave it out, or convert it to real numbers."
+            + likewise([piece.labels[0] for piece in odd])
+        )
+    if odd := [piece for piece in found if piece.loss]:
+        raise ValueError(f"{odd[0].labels[0]} {odd[0].loss}" + likewise([p.labels[0] for p in odd]))
+    first, indexed = found[0], [piece for piece in found if piece.index is not None]
+    if odd := [piece for piece in found if len(piece.values) != len(first.values)]:
+        raise ValueError(
+            f"{first.labels[0]} has length {len(first.values)} but {odd[0].labels[0]} "
+            f"has length {len(odd[0].values)}. Give each one value per row."
+        )
+    if odd := [piece for piece in indexed[1:] if not piece.index.equals(indexed[0].index)]:
+        raise ValueError(
+            f"{indexed[0].labels[0]} and {odd[0].labels[0]} have different indexes. "
+            "Align them, or use .to_numpy() to pair them by position."
+        )
     table = Table(
         parts=[np.asarray(piece.values) for piece in found],
         labels=list(chain(*(piece.labels for piece in found))),
-        names=tuple(chain(*(piece.names for piece in found))) if found[0].names else None,
-        index=shared_index(found),
-        header=found[0].header,
+        names=tuple(chain(*(piece.names for piece in found))) or None,
+        index=indexed[0].index if indexed else None,
+        header=first.header,
         remedies=remedies,
     )
     if missing != "raise" or any(hasattr(piece.values, "mask") for piece in found):
-        gaps: Any = np.vstack([gaps_in(piece.values).T for piece in found]).T
-        spoiled = gaps.any(axis=0)
-        if spoiled.any() and missing == "raise":
-            table.refuse_missing(gaps)
-        if spoiled.any() and missing == "pairwise":
-            return replace(table, gaps=gaps)
-        if spoiled.any() and missing == "keep":
-            table = replace(table, gaps=gaps).where(~gaps.all(axis=1))
-        elif spoiled.any():
-            blank = list(compress(table.labels, gaps.all(axis=0)))
-            table = replace(table, blank=blank).where(~gaps.any(axis=1))
-    table.require_rows(least)
+        return settle_gaps(table, np.vstack([gaps_in(x.values).T for x in found]).T, missing, least)
+    require_rows(len(first.values), least)
+    return table
+
+
+def settle_gaps(table: Table, gaps: Any, missing: str, least: int) -> Table:
+    """Refuse a table's gaps, drop their rows, or mark them, as the caller asked."""
+    choice("missing", missing, ("raise", *table.remedies))
+    if gaps.any() and missing == "raise":
+        table.refuse_missing(gaps)
+    elif gaps.any() and missing == "pairwise":
+        return replace(table, gaps=gaps)
+    elif gaps.any():
+        dropped = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1)
+        table = replace(table, gaps=gaps).where(~dropped)
+    require_rows(table.n, least, table.blank(gaps) if gaps.any() else "")
     return table
 
 
@@ -240,41 +237,43 @@ def gaps_in(values: Array) -> Mask:
     return nans | np.ma.getmaskarray(values) if hasattr(values, "mask") else nans
 
 
-def shared_index(found: list[Piece]) -> Any:
-    """The row labels of some pieces, once sure that they hold numbers and their rows correspond."""
-    if odd := [piece for piece in found if piece.holds]:
-        raise TypeError(
-            f"{odd[0].labels[0]} holds {odd[0].holds}. Leave it out, or convert it to real numbers."
-            + likewise([piece.labels[0] for piece in odd])
-        )
-    if odd := [piece for piece in found if piece.loss]:
-        raise ValueError(f"{odd[0].labels[0]} {odd[0].loss}" + likewise([p.labels[0] for p in odd]))
-    indexed = found[0]
-    for piece in found[1:]:
-        if len(piece.values) != len(found[0].values):
-            raise ValueError(
-                f"{found[0].labels[0]} has length {len(found[0].values)} but {piece.labels[0]} "
-                f"has length {len(piece.values)}. Give each one value per row."
-            )
-        if indexed.index is None:
-            indexed = piece
-        elif piece.index is not None and not piece.index.equals(indexed.index):
-            raise ValueError(
-                f"{indexed.labels[0]} and {piece.labels[0]} have different indexes. "
-                "Align them, or use .to_numpy() to pair them by position."
-            )
-    return indexed.index
-
-
 def choice(option: str, value: str, choices: Sequence[str]) -> None:
     if value not in choices:
         raise ValueError(f"{option} must be {quoted(choices)}, not {value!r}.")
 
 
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """Say which of several tables a refusal is about."""
-    try:
-        yield
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"In {place}: {error}") from None
+def require_rows(n: int, least: int, remedy: str = "") -> None:
+    if n < least:
+        needed = "1 complete row is" if least == 1 else f"{least} complete rows are"
+        raise ValueError(
+            f"At least {needed} needed, but the data have {n}." + (remedy and f" {remedy}.")
+        )
+
+
+def require_values(table: Table, least: int, must_vary: bool) -> None:
+    """Refuse the columns of a table with gaps that have too few values, or only one."""
+    present = [table.present(j)[0] for j in range(table.p)]
+    if short := [j for j, x in enumerate(present) if len(x) < least]:
+        labels = [table.labels[j] for j in short]
+        raise ValueError(
+            f"{labels[0]} has {counted(len(present[short[0]]), 'complete row')}, but at least "
+            f"{least} are needed. Leave out that column.{likewise(labels)}"
+        )
+    if must_vary:
+        require_spread([x.min() < x.max() for x in present], table.labels)
+
+
+def require_overlap(table: Table) -> None:
+    """Refuse a table with gaps that says nothing of how some two columns vary together."""
+    require_values(table, table.p + 1, must_vary=False)  # the others would fit any fewer exactly
+    there = 1.0 - np.asarray(table.gaps)
+    if pairs := pairs_of(table.labels, there.T @ there < 2):
+        raise ValueError(f"Fewer than 2 rows have {pairs}. Leave out one column of each such pair.")
+
+
+def require_spread(spreads: Sequence[Any] | Array, labels: list[str]) -> None:
+    if constant := [label for label, spread in zip(labels, spreads, strict=True) if not spread]:
+        raise ValueError(
+            f"{constant[0]} is constant, so its correlation is undefined. Use a column that varies."
+            + likewise(constant)
+        )

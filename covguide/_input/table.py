@@ -10,9 +10,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from covguide._input.libraries import Header
+from covguide._input.libraries import Header, labelled
 from covguide._numerics.blocks import folded, side_by_side, walk
-from covguide._numerics.units import Units, exponents_for, in_range
+from covguide._numerics.units import EXTREME, Units, exponents_for, in_range
 from covguide._text.words import likewise, listed, quoted
 from covguide._types import Array, Floats, Mask, Names
 
@@ -32,9 +32,9 @@ class Table:
     header: Header | None = None  # if the caller gave a data frame
     kept: Mask | None = None  # which of the caller's rows are here, if not all
     weights: Floats | None = None  # one for each row, positive and at most 1
+    anchor: int = 0  # the row that columns are measured from: the heaviest, if there are weights
     gaps: Mask | None = None  # the missing values that "pairwise" and "keep" leave in
     remedies: Sequence[str] = ("drop",)  # what else the caller could pass as `missing`
-    blank: Sequence[str] = ()  # the labels of columns in which every value was missing
     single: bool = False  # whether the caller gave one point, and not a table of them
 
     @property
@@ -52,27 +52,29 @@ class Table:
     def rows(self, which: slice | Array) -> list[Array]:
         return [part[which] for part in self.parts]
 
-    def shared(self, i: int, j: int) -> list[Array]:
-        """Two columns, in the rows where both have values."""
-        rows = slice(None) if self.gaps is None else ~(self.gaps[:, i] | self.gaps[:, j])
-        return [self.columns[i][rows], self.columns[j][rows]]
+    def present(self, *columns: int) -> list[Array]:
+        """Some columns, in the rows where they all have values."""
+        rows = slice(None) if self.gaps is None else ~self.gaps[:, columns].any(axis=1)
+        return [self.columns[j][rows] for j in columns]
+
+    def select(self, columns: list[int]) -> Table:
+        return replace(
+            self,
+            parts=[self.columns[j][:, None] for j in columns],
+            labels=[self.labels[j] for j in columns],
+            names=self.names and tuple(self.names[j] for j in columns),
+            gaps=None if self.gaps is None else self.gaps[:, columns],
+        )
+
+    def where(self, keep: Mask) -> Table:
+        """The rows for which `keep` is true."""
+        gaps = None if self.gaps is None or not self.gaps[keep].any() else self.gaps[keep]
+        parts, kept = self.rows(np.flatnonzero(keep)), self.aligned(keep, False)
+        return replace(self, parts=parts, kept=kept, gaps=gaps)
 
     def row(self, i: int) -> Table:
         """Row i of the caller's table."""
-        at = i if self.kept is None else int(self.kept[:i].sum())
-        gaps = None if self.gaps is None else self.gaps[at : at + 1]
-        return Table(self.rows(slice(at, at + 1)), self.labels, self.names, gaps=gaps)
-
-    def select(self, columns: list[int]) -> Table:
-        names = self.names and tuple(self.names[j] for j in columns)
-        gaps = (
-            None if self.gaps is None or not self.gaps[:, columns].any() else self.gaps[:, columns]
-        )
-        parts, labels = (
-            [self.columns[j][:, None] for j in columns],
-            [self.labels[j] for j in columns],
-        )
-        return replace(self, parts=parts, labels=labels, names=names, header=None, gaps=gaps)
+        return self.where(np.arange(self.n) == (i if self.kept is None else self.kept[:i].sum()))
 
     def copy(self) -> Table:
         """The same rows, out of the caller's reach."""
@@ -80,62 +82,37 @@ class Table:
         parts = [part.copy("K") for part in self.parts]
         return replace(self, parts=parts, index=index, single=False)
 
-    def where(self, keep: Mask) -> Table:
-        """The rows for which `keep` is true."""
-        weights = None if self.weights is None else self.weights[keep]
-        gaps = None if self.gaps is None or not self.gaps[keep].any() else self.gaps[keep]
-        parts, kept = self.rows(np.flatnonzero(keep)), self.aligned(keep, False)
-        return replace(self, parts=parts, kept=kept, weights=weights, gaps=gaps)
-
     @cached_property
-    @np.errstate(all="ignore")
     def units(self) -> Units:
         """Units that are safe for every row. Finding them checks every value."""
-        low = np.concatenate([part.min(axis=0) for part in self.parts], dtype=np.float64)
-        high = np.concatenate([part.max(axis=0) for part in self.parts], dtype=np.float64)
-        units = self._usual_units()
-        if not (bounded := np.isfinite(high - low)).all():
-            self.require_finite()
-        # A column that spans nearly all floats would overflow if anything were taken off it.
-        origin = np.where(bounded, units.origin, 0)
-        return Units(origin, units.remainder, exponents_for(np.maximum(high, -low)))
-
-    def _usual_units(self) -> Units:
-        """Unscaled, and from the middle or the heaviest row, so that a constant becomes zero."""
-        i = self.n // 2 if self.weights is None else int(self.weights.argmax())
-        return Units.at(self.rows(slice(i, i + 1)))
-
-    @property
-    def grain(self) -> Floats:
-        """For each column, how far storing a value may have moved it, in `units`."""
-        sizes = [np.spacing(np.abs(x).max()) if x.dtype.kind == "f" else 0 for x in self.columns]
-        grain: Floats = np.ldexp(np.array(sizes, dtype=np.float64), -self.units.exponents)
-        return grain
-
-    @property
-    def precision(self) -> float:
-        """The share of a value that storing it may have lost, in the coarsest column."""
-        kinds = [part.dtype for part in self.parts if part.dtype.kind == "f"]
-        return float(max(np.finfo(kind).eps for kind in [np.dtype(float), *kinds]))
-
-    def values(self) -> Floats:
-        """The whole table, as a new array in `units`."""
-        return self.units.measure(self.parts)
-
-    def floats(self) -> Floats:
-        """The whole table in the data's own units, for showing."""
-        return np.concatenate(self.parts, axis=1, dtype=np.float64)
+        parts = self.parts if self.gaps is None else [self.present(j)[0] for j in range(self.p)]
+        ends = np.vstack([np.c_[x.min(axis=0), x.max(axis=0)] for x in parts], dtype=np.float64)
+        sizes = np.abs(ends).max(axis=1)
+        units = Units.at(self.parts, self.anchor) if self.gaps is None else self.medians()
+        if ((sizes > 1 / EXTREME) & (sizes < EXTREME)).all():  # which a NaN is not
+            return units
+        self.require_finite()
+        return units.rescaled(exponents_for(sizes))
 
     def medians(self) -> Units:
-        """Unscaled units from each column's middle value, which no outlier can move."""
-        present = [self.shared(j, j)[0] for j in range(self.p)]
-        middles = [np.partition(x, len(x) // 2)[len(x) // 2] if len(x) else 0 for x in present]
-        return Units.at([np.reshape(middle, (1, 1)) for middle in middles])
+        """Unscaled units from each column's median, which no outlier can move."""
+        ordered = (
+            np.sort(x) if len(x) else np.zeros(1) for j in range(self.p) for x in self.present(j)
+        )
+        middles = [x[[len(x) // 2, (len(x) - 1) // 2], None] for x in ordered]
+        upper = Units.at(middles)
+        return upper.moved_to(upper.measure(middles)[1] / 2)
 
-    def measured(self, units: Units) -> Floats:
-        """The whole table, as a new array in some units, with NaN in any `gaps`."""
-        self.require_finite()
-        values = units.measure(self.parts)
+    def values(self, units: Units | None = None) -> Floats:
+        """The whole table as a new array, in `units` or in others, with NaN in any `gaps`."""
+        if units:
+            self.require_finite()
+        values = (units or self.units).measure(self.parts)
+        return values if self.gaps is None else np.where(self.gaps, np.nan, values)
+
+    def floats(self) -> Floats:
+        """The same in the data's own units, and unchecked."""
+        values = np.concatenate(self.parts, axis=1, dtype=np.float64)
         return values if self.gaps is None else np.where(self.gaps, np.nan, values)
 
     def in_order(self) -> list[Array]:
@@ -147,6 +124,18 @@ class Table:
         """The table with each column replaced by a function of its order."""
         columns = side_by_side(change, self.in_order(), self.n * self.p)
         return replace(self, parts=[column[:, None] for column in columns])
+
+    @property
+    def grain(self) -> Floats:
+        """For each column, how far storing a value may have moved it, in `units`."""
+        sizes = [np.spacing(np.abs(x).max()) if x.dtype.kind == "f" else 0 for x in self.columns]
+        return np.asarray(np.ldexp(np.array(sizes, dtype=np.float64), -self.units.exponents))
+
+    @property
+    def precision(self) -> float:
+        """The share of a value that storing it may have lost, in the coarsest column."""
+        kinds = [part.dtype for part in self.parts if part.dtype.kind == "f"]
+        return float(max(np.finfo(kind).eps for kind in [np.dtype(float), *kinds]))
 
     def add_up(self, scatter_of: Callable[[Floats, Units, Floats | None], Any]) -> Any:
         """The sum of `scatter_of(block, units, weights)` over the blocks.
@@ -162,7 +151,7 @@ class Table:
 
             return walk(measure, self.n, self.p, len(self.parts))
 
-        total = total_in(self._usual_units())
+        total = total_in(Units.at(self.parts, self.anchor))
         sound = in_range(total.matrix.diagonal()).all()
         return total if sound or not self.units.exponents.any() else total_in(self.units)
 
@@ -179,9 +168,7 @@ class Table:
             return int(not np.isfinite(answers).all())
 
         if self.n and walk(fill, self.n, self.p, len(self.parts), copies=2):
-            self.require_finite()
-            row = self.first(~np.isfinite(result.reshape(self.n, -1)).all(axis=1))
-            raise ValueError(f"Row {row} is too far from the mean for a float. Check its units.")
+            self.require_near(result)
         return result
 
     def aligned(self, per_row: Array, filler: float = np.nan) -> Array:
@@ -192,6 +179,10 @@ class Table:
         result[self.kept] = per_row
         return result
 
+    def labelled(self, matrix: Floats) -> Any:
+        """A matrix over the columns, as the caller's kind of data frame if the caller gave one."""
+        return labelled(matrix, self.header)
+
     def label(self, i: int) -> Hashable:
         """What the caller calls row i of their table."""
         label: Hashable = int(i) if self.index is None else self.index[i : i + 1].tolist()[0]
@@ -201,8 +192,12 @@ class Table:
         """What an error calls the first marked row."""
         return repr(self.label(int(self.aligned(marked, False).argmax())))
 
-    def require_rows(self, least: int) -> None:
-        require_rows(self.n, least, self.blank)
+    def require_near(self, per_row: Floats) -> None:
+        """Refuse the first row whose result is not finite."""
+        if not np.isfinite(per_row).all():
+            self.require_finite()
+            row = self.first(~np.isfinite(per_row.reshape(self.n, -1)).all(axis=1))
+            raise ValueError(f"Row {row} is too far from the mean for a float. Check its units.")
 
     def require_finite(self, *, allow_infinity: bool = False) -> None:
         if all(np.isfinite(part).all() for part in self.parts):
@@ -215,33 +210,18 @@ class Table:
             self.refuse(infinite, "is infinite", "Correct the value, or remove the row")
 
     def refuse_missing(self, gaps: Any) -> NoReturn:
-        if blank := list(compress(self.labels, gaps.all(axis=0) & (self.n > 1))):
-            remedy = f"Leave out {listed(blank)}, where every value is missing"
-        else:
-            no_rows_left = self.n > 1 and gaps.any(axis=1).all()
-            options = [
-                option for option in self.remedies if not (option == "drop" and no_rows_left)
-            ]
-            remedy = f"Fill it in, or pass missing={quoted(options)}" if options else "Fill it in"
-        self.refuse(gaps, "has a missing value", remedy)
+        no_rows_left = self.n > 1 and gaps.any(axis=1).all()
+        options = [option for option in self.remedies if option != "drop" or not no_rows_left]
+        remedy = f"Fill it in, or pass missing={quoted(options)}" if options else "Fill it in"
+        self.refuse(gaps, "has a missing value", (self.n > 1 and self.blank(gaps)) or remedy)
+
+    def blank(self, gaps: Any) -> str:
+        """The remedy for columns that have no value at all, if there are any."""
+        labels = list(compress(self.labels, gaps.all(axis=0)))
+        return f"Leave out {listed(labels)}, where every value is missing" if labels else ""
 
     def refuse(self, cells: Mask, fault: str, remedy: str) -> NoReturn:
         """Name the first cell at fault, and every other column that has one."""
         spoiled = np.flatnonzero(cells.any(axis=0))
         labels, row = [self.labels[j] for j in spoiled], self.first(cells[:, spoiled[0]])
         raise ValueError(f"{labels[0]} {fault} in row {row}. {remedy}.{likewise(labels)}")
-
-
-def require_rows(n: int, least: int, blank: Sequence[str] = ()) -> None:
-    if n < least:
-        needed = "1 complete row is" if least == 1 else f"{least} complete rows are"
-        advice = f" Leave out {listed(blank)}, where every value is missing." if blank else ""
-        raise ValueError(f"At least {needed} needed, but the data have {n}.{advice}")
-
-
-def require_spread(spreads: Sequence[Any] | Array, labels: list[str]) -> None:
-    if constant := [label for label, spread in zip(labels, spreads, strict=True) if not spread]:
-        raise ValueError(
-            f"{constant[0]} is constant, so its correlation is undefined. Use a column that varies."
-            + likewise(constant)
-        )

@@ -19,8 +19,7 @@ def shared_sums(parts: list[Array], gaps: Any) -> Floats:
     can cancel digits, and then the pair is given NaN.
     """
     columns = [column for part in parts for column in part.T]
-    middles = (np.roll(gap, len(gap) // 2).argmin() - len(gap) // 2 for gap in gaps.T)
-    units = Units.at([x[None, [i]] for x, i in zip(columns, middles, strict=True)])
+    units = Units.at([x[i:, None] for x, i in zip(columns, gaps.argmin(axis=0), strict=True)])
 
     def plain_sums(rows: slice) -> Floats:
         X, there = units.measure([part[rows] for part in parts]), ~gaps[rows]
@@ -29,7 +28,7 @@ def shared_sums(parts: list[Array], gaps: Any) -> Floats:
         factors = (ones, ones), (X, ones), (X, X), (X * X, ones)
         return np.array([matmul(a.T, b) for a, b in factors])
 
-    n, x, xy, xx = walk(plain_sums, len(gaps), len(columns), len(parts), copies=2)
+    n, x, xy, xx = walk(plain_sums, len(gaps), gaps.shape[1], len(parts), copies=2)
     products, squares = xy - x * x.T / n, xx - x * x / n
     sound = in_range(squares) & (squares * MOST_CANCELLED > xx)
     return np.array([n, *np.where(sound & sound.T, [products + 0.0, squares], np.nan)])

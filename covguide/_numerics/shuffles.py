@@ -1,5 +1,4 @@
-"""How often shuffling y takes a rank statistic as far from zero, when there are too many orders
-to try them all.
+"""How often shuffling y takes a rank statistic as far from zero.
 
 The answer depends only on how many rows share each value, so a column here is its `Ties`. With a
 row's score as the rows below it less the rows above, Spearman's statistic is ∑ score · score.
@@ -9,6 +8,7 @@ Kendall's is the pairs that agree less those that disagree.
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ import numpy as np
 from covguide._numerics.tails import beta_below, chi2_below
 from covguide._types import Array, Floats
 
+MOST_LISTED = 10  # every order of so few rows is tried
+MOST_COUNTED = 100  # Kendall's orders of so few rows are counted, if there are no ties
 MOST_PAIRED = 64  # Kendall's statistic of more rows than this moves with Spearman's
 MOST_DEALT = 300  # a sum of more rows than this follows the curve
 MOST_CELLS = 25  # a table with more cells than this to fill is slow to draw, and smooth
@@ -40,8 +42,39 @@ class Ties:
         return float(self.counts @ (self.scores / math.sqrt(self.squares)) ** k)
 
 
-def p_value(r: float, x: Ties, y: Ties, kendall: bool) -> float:
-    """The chance of a correlation of at least |r|: by seeded shuffles, or by a curve."""
+def p_value(r: float, first: Array, second: Array, kendall: bool) -> float:
+    """The share of all orders whose correlation is at least |r|, exactly where that is quick."""
+    x, y, n = Ties(first), Ties(second), len(first)
+    pairs = n * (n - 1) // 2
+    fewer = round(pairs * (1 - abs(r)) / 2)  # of the pairs that agree and those that disagree
+    if kendall and x.untied == y.untied == pairs and (n <= MOST_COUNTED or fewer <= 1):
+        # The kth row is equally likely to disagree with 0, 1, ... or k − 1 of those before it.
+        chances = np.ones(1)
+        for k in range(2, min(n, 200) + 1):  # by then, every chance has rounded to zero
+            chances = np.convolve(chances, np.ones(k))[: fewer + 1] / k
+        return min(2 * float(chances.sum()), 1.0)
+    if n > MOST_LISTED:
+        return approximate(r, x, y, kendall)
+    a, b = ((v[:, None] > v).sum(axis=1) - (v[:, None] < v).sum(axis=1) for v in (first, second))
+    return every_order(a.astype(np.int8), b.astype(np.int8), kendall)
+
+
+def every_order(a: Array, b: Array, kendall: bool) -> float:
+    """The same from each row's scores. Shuffling leaves the denominators alone."""
+    n, orders = len(a), b[:1, None]  # one in each column, with the real one first
+    for k in range(1, n):  # each new value takes every place in turn
+        orders = np.hstack([np.insert(orders, k - i, b[k], axis=0) for i in range(k + 1)])
+    if kendall:
+        rows = combinations(range(n), 2)
+        terms = (np.sign(a[i] - a[j]) * (orders[i] - orders[j]).clip(-1, 1) for i, j in rows)
+    else:
+        terms = (a[i] * orders[i].astype(np.int16) for i in range(n))
+    sizes = np.abs(sum(terms))
+    return int(np.count_nonzero(sizes >= sizes[0])) / len(sizes)
+
+
+def approximate(r: float, x: Ties, y: Ties, kendall: bool) -> float:
+    """The same by seeded shuffles, or by a curve."""
     x, y = sorted([x, y], key=lambda ties: ties.counts.tolist())  # so their order is immaterial
     n, spread = x.n, math.sqrt(x.squares * y.squares / (x.n - 1))  # of Spearman's statistic
     own_spread = math.sqrt(kendall_variance(x, y)) if kendall else spread

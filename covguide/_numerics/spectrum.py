@@ -1,11 +1,12 @@
 """Eigenvalues and eigenvectors of a covariance matrix, and why it may have no inverse."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from covguide._text.words import are, listed
+from covguide._text.words import listed
 from covguide._types import Floats
 
 # Shares of the largest eigenvalue.
@@ -99,6 +100,9 @@ class Spectrum:
     @property
     def indefinite(self) -> bool:
         """Whether some direction has a negative variance, beyond what rounding explains."""
+        with suppress(np.linalg.LinAlgError):
+            np.linalg.cholesky(self.correlation)  # which is quick, and fails on any such direction
+            return False
         values = self._eigen[0]
         return bool(values[0] < -self._least * values[-1])
 
@@ -107,7 +111,9 @@ class Spectrum:
         if self.spread.all() and self._eigen[0][0] > self._least * self._eigen[0][-1]:
             return None
         constant = [labels[j] for j in np.flatnonzero(self.spread == 0)]
-        causes, spare, almost = [f"{are(constant)} constant"] if constant else [], [*constant], ""
+        causes, spare, almost = [], [*constant], ""
+        if constant:
+            causes.append(f"{listed(constant)} {'are' if constant[1:] else 'is'} constant")
         for j, (weights, variance) in self.dependent().items():
             others = [labels[i] for i in np.flatnonzero(np.abs(weights[:j]) > 1e-4)]
             almost = "almost " if variance > self._zero * self._eigen[0][-1] else ""

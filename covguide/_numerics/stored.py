@@ -4,7 +4,6 @@ Version 1 has the count `n`, the mean as `origin` + `offset` in the data's units
 `matrix`, whose column j is in steps of 2 ** `exponents`[j]. Any other keys are not needed.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,5 +22,5 @@ class Stored:
     def __setstate__(self, state: dict[str, Any]) -> None:
         exponents, zeros = state["exponents"], np.zeros_like(state["origin"])
         mean = Units(state["origin"], state["offset"], 0 * exponents).moved_to(zeros)
-        units = replace(mean, exponents=exponents)
+        units = mean.rescaled(exponents)
         vars(self).update(n=state["n"], mean=zeros, matrix=state["matrix"], units=units)

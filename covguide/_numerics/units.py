@@ -16,12 +16,13 @@ from covguide._text.words import likewise
 from covguide._types import Array, Floats, Mask
 
 SMALLEST = np.finfo(float).smallest_normal
+EXTREME = 2.0**149  # a value beyond this, or under its inverse, may not be safe to square twice
 NARROW = 16  # NumPy is fast along memory, so a table with rows this short is stored by column
 
 
 @dataclass(frozen=True)
 class Units:
-    """For each column, x = origin + remainder + value · 2 ** exponent.
+    """For each column, x = (origin + remainder + value) · 2 ** exponent.
 
     The remainder holds the digits of the origin that one float cannot. The exponent is 0 for all
     but extreme data.
@@ -32,8 +33,9 @@ class Units:
     exponents: Array
 
     @classmethod
-    def at(cls, row: list[Array]) -> Units:
-        """Units with their origin at one row, which comes in parts like a table."""
+    def at(cls, parts: list[Array], i: int = 0) -> Units:
+        """Unscaled units with their origin at row i of a table, so that a constant becomes zero."""
+        row = [part[i : i + 1] for part in parts]
         origin = np.concatenate(row, axis=1, dtype=np.float64)[0]
         rounded = cls(origin, np.zeros_like(origin), np.zeros(len(origin), dtype=np.intc))
         return replace(rounded, remainder=rounded.measure(row)[0])
@@ -44,7 +46,7 @@ class Units:
     @np.errstate(all="ignore")
     def measure(self, parts: list[Array]) -> Floats:
         """Set the parts of a table side by side, as one new array in these units."""
-        n, p, stop = len(parts[0]), len(self.origin), 0
+        n, p, stop, scaled = len(parts[0]), len(self.origin), 0, self.exponents.any()
         by_row = parts[0].shape[1] > NARROW and parts[0].flags.c_contiguous
         values = np.empty((n, p), order="C" if by_row else "F")
         for part in parts:
@@ -54,30 +56,31 @@ class Units:
                 low = np.fmod(part, 2**11)  # the other 53 bits of a long integer fit a float
                 np.add((part - low) - origin, low, out=out)
             else:
+                part = np.ldexp(part, -self.exponents[columns]) if scaled else part
                 np.subtract(part.T, origin[:, None], out=out.T)
         if self.remainder.any():
             values -= self.remainder
-        return np.ldexp(values, -self.exponents) if self.exponents.any() else values
+        return values
+
+    @np.errstate(all="ignore")
+    def rescaled(self, exponents: Array) -> Units:
+        """The same origin, with other steps."""
+        origin, remainder = np.ldexp([self.origin, self.remainder], self.exponents - exponents)
+        return Units(origin, remainder, exponents)
 
     @np.errstate(all="ignore")
     def moved_to(self, point: Floats) -> Units:
         """Unscaled units with their origin at a point, such as a mean, that is given in these."""
-        origin, remainder = np.ldexp([self.origin, self.remainder], -self.exponents)
-        offset = remainder + point
-        moved = origin + offset
-        origin, remainder = np.ldexp([moved, offset - (moved - origin)], self.exponents)
-        return Units(origin, remainder, np.zeros_like(self.exponents))
+        offset = self.remainder + point
+        origin = self.origin + offset
+        moved = Units(origin, offset - (origin - self.origin), self.exponents)
+        return moved.rescaled(0 * self.exponents)
 
     @np.errstate(all="ignore")
-    def deviations(self, values: Floats) -> Floats:
+    def deviations(self, values: Any) -> Any:
         """Deviations of the first column, in the data's units."""
-        if not self.exponents[0]:
-            return values
-        values = np.asarray(np.ldexp(values, self.exponents[0]))
-        if np.isinf(values).any():
-            raise ValueError(
-                "The deviations are too large for a float. Change the units of the data."
-            )
+        if self.exponents[0] and np.isinf(values := np.ldexp(values, self.exponents[0])).any():
+            raise beyond_floats("A deviation", np.inf, [])
         return values
 
     def covariance(self, value: float) -> float:
@@ -94,11 +97,7 @@ class Units:
         variances = cov.diagonal()
         lost = (matrix.diagonal() > 0) & ~((variances >= SMALLEST) & (variances < np.inf))
         if spoiled := [labels[j] for j in np.flatnonzero(lost)]:
-            size = "large" if variances[lost][0] > 1 else "small"
-            raise ValueError(
-                f"The variance of {spoiled[0]} is too {size} for a float. "
-                f"Change the units of the data.{likewise(spoiled)}"
-            )
+            raise beyond_floats(f"The variance of {spoiled[0]}", variances[lost][0], spoiled)
         return cov
 
 
@@ -108,9 +107,8 @@ def in_range(squares: Floats) -> Mask:
 
 
 def exponents_for(sizes: Floats) -> Array:
-    """The power of two that brings each huge or tiny size near 1, and 0 for any other."""
-    exponents = np.frexp(sizes)[1]
-    return np.where(np.abs(exponents) < 150, 0, exponents)
+    """The power of two that brings each extreme size near 1, and 0 for any other."""
+    return np.where((sizes > 1 / EXTREME) & (sizes < EXTREME), 0, np.frexp(sizes)[1])
 
 
 @np.errstate(all="ignore")
@@ -118,9 +116,15 @@ def magnified(value: float, exponent: int, what: str) -> float:
     """Multiply by 2 ** exponent, unless a float cannot hold the answer."""
     result = float(np.ldexp(value, exponent)) + 0.0  # adding zero turns −0.0 into 0.0
     if exponent and value and not SMALLEST <= abs(result) < np.inf:
-        size = "large" if exponent > 0 else "small"
-        raise ValueError(f"{what} is too {size} for a float. Change the units of the data.")
+        raise beyond_floats(what, abs(result), [])
     return result
+
+
+def beyond_floats(what: str, size: float, labels: list[str]) -> ValueError:
+    return ValueError(
+        f"{what} is too {'large' if size > 1 else 'small'} for a float. "
+        f"Change the units of the data.{likewise(labels)}"
+    )
 
 
 @np.errstate(all="ignore")
@@ -128,8 +132,7 @@ def stretched(products: Floats, exponents: Array) -> Floats:
     """The products that the columns would have if each were multiplied by a power of two."""
     if not exponents.any():
         return products
-    result: Floats = np.ldexp(products, np.add.outer(exponents, exponents)) + 0.0
-    return result
+    return np.asarray(np.ldexp(products, np.add.outer(exponents, exponents)) + 0.0)
 
 
 def tamed(cov: Floats) -> Floats:
@@ -139,25 +142,24 @@ def tamed(cov: Floats) -> Floats:
 
 def near_one(values: Floats) -> Floats:
     """Values whose ratios alone matter, scaled so that the largest is near 1."""
-    scaled: Floats = np.ldexp(values, -np.frexp(np.abs(values).max(initial=0))[1])
-    return scaled
+    return np.asarray(np.ldexp(values, -np.frexp(np.abs(values).max(initial=0))[1]))
 
 
 @np.errstate(all="ignore")
-def in_common_units(*scatters: Any) -> tuple[Any, ...]:
-    """Some `Scatter`s, converted to the first one's origin and to steps that suit them all."""
-    first = scatters[0].units
-    if all(s.units is first for s in scatters):
-        return scatters
-    spreads = [np.ldexp(np.sqrt(s.matrix.diagonal() / s.n), s.units.exponents) for s in scatters]
-    sizes = np.abs([*spreads, *(s.units.origin for s in scatters)])
-    units = replace(first, exponents=exponents_for(sizes.max(axis=0)))
+def in_common_units(a: Any, b: Any) -> list[Any]:
+    """Two `Scatter`s, converted to the first one's origin and to steps that suit them both."""
+    if a.units is b.units:
+        return [a, b]
+    sizes = [
+        np.ldexp([np.sqrt(s.matrix.diagonal() / s.n), np.abs(s.units.origin)], s.units.exponents)
+        for s in (a, b)
+    ]
+    units = a.units.rescaled(exponents_for(np.max(sizes, axis=(0, 1))))
 
     def converted(s: Any) -> Any:
-        origins = [s.units.origin, first.origin, s.units.remainder - first.remainder]
-        own, common, remainder = np.ldexp(origins, -units.exponents)
-        change = s.units.exponents - units.exponents
-        mean = (own - common) + remainder + np.ldexp(s.mean, change)
-        return replace(s, mean=mean, matrix=stretched(s.matrix, change), units=units)
+        own, change = s.units.rescaled(units.exponents), s.units.exponents - units.exponents
+        gap = (own.origin - units.origin) + (own.remainder - units.remainder)
+        mean, matrix = gap + np.ldexp(s.mean, change), stretched(s.matrix, change)
+        return replace(s, mean=mean, matrix=matrix, units=units)
 
-    return tuple(map(converted, scatters))
+    return [converted(a), converted(b)]

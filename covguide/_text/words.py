@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 
-from covguide._types import Names
+import numpy as np
+
+from covguide._types import Mask, Names
 
 
 def label_for(name: Hashable) -> str:
@@ -19,6 +21,12 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
+def pairs_of(labels: list[str], marked: Mask) -> str:
+    """The pairs of columns that a symmetric matrix marks, if any: a with b and a with c."""
+    pairs = [f"{labels[i]} with {labels[j]}" for i, j in np.argwhere(np.triu(marked))]
+    return listed(pairs) if pairs else ""
+
+
 def quoted(choices: Sequence[str]) -> str:
     """List the values that an option may take: "a", "b" or "c"."""
     return listed([f'"{choice}"' for choice in choices], "or")
@@ -31,7 +39,3 @@ def counted(n: int, noun: str) -> str:
 def likewise(labels: Sequence[str]) -> str:
     """The sentence that ends an error about the first of some columns, and names the rest."""
     return f" The same goes for {listed(labels[1:])}." if len(labels) > 1 else ""
-
-
-def are(labels: Sequence[str]) -> str:
-    return f"{listed(labels)} {'is' if len(labels) == 1 else 'are'}"

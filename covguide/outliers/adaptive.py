@@ -4,9 +4,9 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from covguide._input import read
 from covguide._input.table import Table
 from covguide._numerics.gaps import completed
-from covguide._numerics.units import Units
 from covguide._text import reports
 from covguide._text.words import listed
 from covguide._types import Array, Floats, Mask
@@ -15,7 +15,7 @@ from covguide.outliers.cloud import CORE, Cloud, cells_in, fitted, grown, lesser
 from covguide.outliers.screening import floor_of, screened, unusable
 from covguide.outliers.straightening import Curve, curves_for, limit_of, straightened
 from covguide.outliers.yardstick import Yardstick
-from covguide.robust import FAR, half, median, spread, tightest
+from covguide.robust import FAR, half, robust_scores, tightest
 
 MOST_ROWS, MOST_PER_COLUMN = 5_000, 50  # a table longer than both is fitted on a sample
 ROUNDS = 2  # of straightening; the second sees the tails that the first let back in
@@ -24,8 +24,8 @@ LARGE_GROUP, GROUPS_APART = 0.15, 0.15  # as shares of the rows, and of the vari
 
 def adaptive_fit(table: Table) -> tuple[Yardstick, Mask]:
     """The yardstick that a table's ordinary rows set, and which rows pulled it their way."""
-    table.require_rows(4)
-    names, (origin, scale, scores) = table.names or range(table.p), robust_scores(table)
+    read.require_rows(table.n, 4)
+    names, (scores, origin, scale) = table.names or range(table.p), robust_scores(table)
     zeros = -origin.origin / scale
     rows = in_any_order(scores, max(MOST_ROWS, MOST_PER_COLUMN * table.p))
     reasons, rules = screened(scores, rows, zeros, [reports.name(name) for name in names])
@@ -42,7 +42,7 @@ def adaptive_fit(table: Table) -> tuple[Yardstick, Mask]:
     in_fit = np.isin(np.arange(table.n), rows[kept])
     yardstick = Yardstick(
         "adaptive",
-        plain_fit(table.where(in_fit).select(used)),
+        plain_fit(table.select(used).where(in_fit)),
         table.names,
         origin,
         scale,
@@ -81,17 +81,6 @@ def bulk(X: Floats, zeros: Floats) -> tuple[list[Curve | None], Cloud, Mask]:
         d2 = fitted(Y[kept], Y_floor).squared_distances(Y) / cells_in(Y)
         cloud, kept = grown(Y, Y_floor, d2 <= np.sort(d2)[h - 1] * (1 + 1e-9))
     return curves, cloud, kept
-
-
-@np.errstate(over="ignore")
-def robust_scores(table: Table) -> tuple[Units, Floats, Floats]:
-    """Each column's median and spread, and the table as (x − median) / spread."""
-    origin = table.medians()
-    present = [x[x == x] if (x == x).any() else np.zeros(1) for x in table.measured(origin).T]
-    middles = [median(x) for x in present]
-    scale = np.concatenate([spread(x - m) for x, m in zip(present, middles, strict=True)])
-    origin = origin.moved_to(np.concatenate(middles))
-    return origin, scale, np.clip(table.measured(origin) / scale, -FAR, FAR)
 
 
 def in_any_order(scores: Floats, most: int) -> Array:

@@ -60,7 +60,7 @@ def find_outliers(
     if reference is None:
         table = read.table(data, missing, 2, REMEDIES).copy()
         yardstick, fitted = fit(table, method)
-        table.require_rows(len(yardstick.used) + 2)  # any fewer all lie at the same distance
+        read.require_rows(table.n, len(yardstick.used) + 2)  # any fewer all lie equally far out
     else:
         yardstick = from_reference(reference, method, missing)
         p, names = len(yardstick.scale), yardstick.names
@@ -112,8 +112,11 @@ def fit(table: Table, method: str) -> tuple[Yardstick, Mask]:
 
 def from_reference(reference: Data | Outliers, method: str, missing: MissingOrKeep) -> Yardstick:
     if not isinstance(reference, Outliers):
-        with read.within("the reference table"):
+        try:
             return fit(read.table(reference, missing, 2, REMEDIES), method)[0]
+        except (TypeError, ValueError) as error:
+            error.add_note("This is in the reference table.")
+            raise
     yardstick = yardstick_of(reference)
     if method not in ("adaptive", yardstick.method):
         raise ValueError(

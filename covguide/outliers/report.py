@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from covguide._input import parameters
+from covguide._input.libraries import times_in
 from covguide._input.table import Table
 from covguide._numerics.tails import beta_below
 from covguide._text import reports
@@ -172,6 +173,6 @@ def yardstick_of(report: Outliers) -> Yardstick:
     return report._yardstick
 
 
-def row_labels(report: Outliers) -> Any:
-    """The caller's pandas index, if there was one."""
-    return report._table.index
+def times(report: Outliers) -> Any:
+    """The time of each row, if the caller's index has them."""
+    return times_in(report._table.index)

@@ -55,7 +55,7 @@ class Yardstick:
 
     @np.errstate(all="ignore")
     def scores(self, table: Table) -> Floats:
-        X = table.measured(self.origin)
+        X = table.values(self.origin)
         X /= self.scale
         return X.clip(-self.far, self.far, out=X)
 
@@ -68,9 +68,7 @@ class Yardstick:
         for rule in self.rules:
             misses = rule.misses(X)
             d2, impossible = d2 + (misses / LEAST_STEP) ** 2, impossible | (misses != 0)
-        if not np.isfinite(d2).all():
-            row = table.first(~np.isfinite(d2))
-            raise ValueError(f"Row {row} is too far from the mean for a float. Check its units.")
+        table.require_near(d2)
         return d2, cells_in(Y), impossible
 
     def beyond(self, X: Floats) -> Any:

@@ -10,7 +10,7 @@ from covguide._text.reports import cut
 from covguide.outliers.report import (
     Outliers,
     cut_off,
-    row_labels,
+    times,
     typical_distances,
     worst,
     yardstick_of,
@@ -42,22 +42,22 @@ def distances(report: Outliers, *, ax: Axes | None = None) -> Axes:
     ```
     """
     _require_report(report)
-    ax, d, times = axes(ax), report.distance, _times(report)
-    x = np.arange(len(d)) if times is None else times
+    ax, d, when = axes(ax), report.distance, times(report)
+    x = np.arange(len(d)) if when is None else when
     _draw_rows(ax, report, x)
     ax.axhline(line := cut_off(report), color=FITTED, lw=1.2, ls="--", label="cut-off")
     if ((d > line) & ~report.flagged).any():
         outer = cut_off(report, left_out=True)
         ax.axhline(outer, color=FITTED, lw=1.2, ls=":", label="if left out of the fit")
-    ax.set(xlabel="position in the table" if times is None else "time", ylabel="distance $d$")
+    ax.set(xlabel="position in the table" if when is None else "time", ylabel="distance $d$")
     _scale_distances(ax, report, headroom=1.25)  # for the legend
-    if times is None:
+    if when is None:
         ax.locator_params(axis="x", integer=True)
     else:
         from matplotlib import dates
 
         ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ax.xaxis.get_major_locator()))
-        x = dates.date2num(times)
+        x = dates.date2num(when)
     ax.legend(loc="upper right", ncols=3, fontsize="small")
     _label_worst(ax, report, x)
     return ax
@@ -88,14 +88,6 @@ def quantiles(report: Outliers, *, ax: Axes | None = None) -> Axes:
     _scale_distances(ax, report, headroom=1)
     ax.legend(loc="upper left", fontsize="small")
     return ax
-
-
-def _times(report: Outliers) -> Any:
-    """The rows' times as the clock showed them, if every row of the table has one."""
-    index = row_labels(report)
-    index = index.to_timestamp() if hasattr(index, "to_timestamp") else index
-    timed = hasattr(index, "tz_localize") and not index.hasnans
-    return index.tz_localize(None).to_numpy() if timed else None
 
 
 def _scale_distances(ax: Axes, report: Outliers, headroom: float) -> None:

@@ -147,10 +147,9 @@ def heatmap(correlation_matrix: Data, *, ax: Axes | None = None) -> Axes:
     from matplotlib.colors import to_rgba
     from matplotlib.pyplot import subplots
 
-    table = read.for_matrix(correlation_matrix, "pairwise", least=1)
-    matrix = np.where(False if table.gaps is None else table.gaps, np.nan, table.floats())
-    p, names = len(matrix), table.names
-    if matrix.shape != (p, p) or (np.abs(matrix) > 1 + 1e-6).any():
+    table = read.as_it_is(correlation_matrix)
+    matrix, p, names = table.floats(), table.p, table.names
+    if table.n != p or (np.abs(matrix) > 1 + 1e-6).any():
         raise ValueError(
             "A heatmap needs a square matrix with entries from −1 to 1. "
             "Take correlation_matrix first."

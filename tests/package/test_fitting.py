@@ -187,3 +187,12 @@ def test_too_few_rows_for_a_robust_fit():
     cg.fit_gaussian(correlated(39, 13), method="robust")
     with pytest.raises(ValueError, match=r'39 in all, but the data have 38.*method="sample"'):
         cg.fit_gaussian(correlated(38, 13), method="robust")
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_units_do_not_choose_the_robust_fit_beside_a_yes_or_no_column(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.standard_normal((30, 3)) @ rng.standard_normal((3, 3))
+    x[:, 0] = x[:, 0] > np.median(x[:, 0])
+    first, *others = (cg.fit_gaussian(k * x, method="robust").mean / k for k in (1, 3, 7, 11))
+    assert_allclose(others, [first] * 3, atol=1e-12)

@@ -130,6 +130,6 @@ def test_blank_columns_and_rows_with_nothing_to_judge():
 
 
 def test_a_fit_that_has_not_settled_is_refused(monkeypatch):
-    monkeypatch.setattr("covguide.em.MOST_LEAPS", 1)
+    monkeypatch.setattr("covguide.missing.MOST_LEAPS", 1)
     with pytest.raises(ValueError, match="does not settle"):
         cg.fit_gaussian(sensors(50), missing="keep")

@@ -70,3 +70,8 @@ def test_gaps_leave_each_pair_its_own_rows(method, levels, n, p):
         for data in frame, np.ma.array(x, mask=gaps):
             ours = cg.correlation_matrix(data, method=method, missing="pairwise")
             assert_allclose(ours, frame.corr(method=method), atol=1e-13)
+
+
+def test_long_columns_of_long_integers_keep_their_order():
+    x, y = table(600, 2, 50).T
+    assert cg.kendall(x + 2**62, y) == pytest.approx(stats.kendalltau(x, y).statistic, rel=1e-12)

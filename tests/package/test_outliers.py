@@ -328,7 +328,7 @@ def test_a_row_that_cannot_be_explained(people, change, row, message):
         ([8], {"reference": SEVEN}, "needs 2 coordinates"),
         ({"x": [8]}, {"reference": SEVEN}, "has no 'y'"),
         ([[8, np.inf]], {"reference": SEVEN}, "infinite"),
-        ([8], {"reference": [1, 2, 3, 4, None]}, "^In the reference table: .*missing"),
+        ([8], {"reference": [1, 2, 3, 4, None]}, r"missing.*\nThis is in the reference table"),
     ],
 )
 def test_refusals(data, options, message):
