@@ -17,7 +17,7 @@ from covguide.missing import expected_scatter
 from covguide.moments import factored, scatter, standardised
 from covguide.robust import TRIMMED, consistency, half, mcd_cut_off, plausible, tightest_half
 
-Wording = Callable[[Flaw], str]  # how a caller explains a singular covariance
+Refusal = Callable[[Flaw], Exception]  # how a caller explains a singular covariance
 
 ROWS_PER_COLUMN = 3  # with fewer, the robust fit cannot hold its false-alarm rate
 
@@ -65,34 +65,30 @@ def fit_gaussian(
     return shrunk_fit(table) if method == "shrunk" else sample_fit(table, Flaw.or_shrink)
 
 
-def sample_fit(table: Table, wording: Wording, factor: float = 1) -> Gaussian:
+def sample_fit(table: Table, refusal: Refusal = Flaw.error, factor: float = 1) -> Gaussian:
     """The mean and the covariance, widened by `factor`. A singular covariance is refused."""
-    read.require_rows(table.n, 2)
-    if table.n <= table.p:
-        cause, effect = f"With {table.n} rows and {table.p} columns", " the covariance is singular"
-        shrinkable = table.gaps is None and table.n > 2 and all(np.ptp(table.values(), axis=0))
-        short = Flaw(cause, "Use more rows than columns", [], shrinkable, effect)
-        raise SingularCovarianceError(wording(short))
-    if table.gaps is not None:
-        read.require_overlap(table)
+    if flaw := shortage(table):
+        raise refusal(flaw)
     mean, cov = mean_and_covariance(table)
     spectrum = factored(factor * cov)
     if flaw := spectrum.flaw(table.labels):
-        flaw = flaw._replace(shrinkable=flaw.shrinkable and table.gaps is None)
-        raise SingularCovarianceError(wording(flaw))
+        raise refusal(flaw if table.gaps is None else flaw._replace(shrinkable=False))
     return assembled(mean, spectrum, table.names)
+
+
+def mean_and_covariance(table: Table, must_settle: bool = True) -> tuple[Units, Floats]:
+    """The sample mean, with more digits than a float holds, and the sample covariance.
+
+    > μ = x̄, and Σ = XcᵀXc / (n − 1)
+    """
+    S = scatter(table) if table.gaps is None else expected_scatter(table, must_settle)
+    return S.units.moved_to(S.mean), S.covariance(table.n - 1, table.labels)
 
 
 def plain_fit(table: Table) -> Gaussian:
     """The sample fit, even if it is singular or its gaps leave it unsure."""
     mean, cov = mean_and_covariance(table, must_settle=False)
     return assembled(mean, factored(cov), table.names)
-
-
-def mean_and_covariance(table: Table, must_settle: bool = True) -> tuple[Units, Floats]:
-    """μ = x̄, with more digits than a float holds, and Σ = XcᵀXc / (n − 1)."""
-    S = scatter(table) if table.gaps is None else expected_scatter(table, must_settle)
-    return S.units.moved_to(S.mean), S.covariance(table.n - 1, table.labels)
 
 
 def shrunk_fit(table: Table) -> Gaussian:
@@ -111,22 +107,22 @@ def shrunk_fit(table: Table) -> Gaussian:
     # The eigenvalues of the new R lie between s and p, so mostly there is no need to look.
     if (s <= SINGULAR * p or not variances.all()) and (flaw := spectrum.flaw(table.labels)):
         alike = "The rows are too alike to shrink. " * flaw.shrinkable
-        raise SingularCovarianceError(flaw.instead(alike + flaw.remedy))
+        raise flaw.error(alike + flaw.remedy)
     return assembled(mean, spectrum, table.names)
 
 
-def robust_fit(table: Table, wording: Wording) -> tuple[Gaussian, Mask]:
+def robust_fit(table: Table, refusal: Refusal = Flaw.error) -> tuple[Gaussian, Mask]:
     """Fit the rows that are plausible beside the tightest half. Say which they are, too."""
     n, p = table.n, table.p
     if n < ROWS_PER_COLUMN * p:
-        sample_fit(table, wording)  # a singular table has a better explanation
+        sample_fit(table, refusal)  # a singular table has a better explanation
         raise too_few_rows("A robust", n, p)
     read.require_rows(n, 4)
 
-    def flat_half(flaw: Flaw) -> str:
-        sample_fit(table, wording)  # likewise
+    def flat_half(flaw: Flaw) -> Exception:
+        sample_fit(table, refusal)  # likewise
         drop = f"Drop {listed(flaw.spare)}, or use" if len(flaw.spare) < p else "Use"
-        return (
+        return SingularCovarianceError(
             f"In at least half of the rows, {flaw.cause}, so a robust fit has no spread to "
             f'measure the rest by. {drop} method="sample".'
         )
@@ -147,6 +143,18 @@ def squared_distances(gaussian: Gaussian, table: Table) -> Floats:
     """d² for each row that is in the table, leaving out the places of any that were dropped."""
     d: Floats = gaussian.mahalanobis(table)
     return np.square(d if table.kept is None else d[table.kept])
+
+
+def shortage(table: Table) -> Flaw | None:
+    """Why a table has too few rows for Σ to have an inverse, if it has."""
+    read.require_rows(table.n, 2)
+    if table.n <= table.p:
+        cause, effect = f"With {table.n} rows and {table.p} columns", " the covariance is singular"
+        shrinkable = table.gaps is None and table.n > 2 and all(np.ptp(table.values(), axis=0))
+        return Flaw(cause, "Use more rows than columns", [], shrinkable, effect)
+    if table.gaps is not None:
+        read.require_overlap(table)
+    return None
 
 
 def too_few_rows(fit: str, n: int, p: int, can_sample: bool = True) -> ValueError:

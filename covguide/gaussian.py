@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from covguide._input import parameters, read
-from covguide._numerics.spectrum import ROUNDING, SingularCovarianceError, Spectrum
+from covguide._numerics.spectrum import ROUNDING, Spectrum
 from covguide._numerics.units import Units
 from covguide._text.reprs import Result, call
 from covguide._text.words import labels_for, listed
@@ -227,7 +227,7 @@ class Gaussian:
             return self
         a = [j for j in range(len(self.mean)) if j not in b]
         if flaw := factored(self.cov[np.ix_(b, b)], self._spectrum.precision).flaw(x_b.labels):
-            raise SingularCovarianceError(flaw.instead(f"Do not give {listed(flaw.spare)}"))
+            raise flaw.error(f"Do not give {listed(flaw.spare)}")
         # Work in z-scores, whose covariance is R, and multiply by the spreads s at the end.
         R, s = self._spectrum.correlation, self._spectrum.spread
         slopes = np.linalg.solve(R[np.ix_(b, b)], R[np.ix_(b, a)]).T  # Rₐᵦ Rᵦᵦ⁻¹
@@ -272,9 +272,7 @@ class Gaussian:
         if flaw := self._spectrum.flaw(labels_for(self.columns, len(self.mean))):
             some_left = len(flaw.spare) < len(self.mean)
             remedy = f"Take the marginal without {listed(flaw.spare)}"
-            raise SingularCovarianceError(
-                flaw.instead(remedy if some_left else "Give it a variance")
-            )
+            raise flaw.error(remedy if some_left else "Give it a variance")
         return self._spectrum.inverse_root / self._spectrum.spread[:, None]
 
     def _per_point(

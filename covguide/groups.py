@@ -35,24 +35,34 @@ def partial_correlation(x: Column, y: Column, *, given: Data, missing: Missing =
     0.75
     ```
     """
-    table, groupings = read.given(x, y, given, missing)
+    ex, ey = residuals(*read.given(x, y, given, missing))
+    return float(over_spreads(ex @ ey, ex @ ex, ey @ ey))
+
+
+def residuals(table: Table, groupings: list[Array]) -> Floats:
+    """What is left of the first two columns, x and y, after regression on the rest, Z.
+
+    > e = x − Z · slopes, where the slopes make ‖e‖ least
+
+    A residual that rounding alone could explain is refused.
+    """
     X = centred(table)
     lengths = norm(X, axis=0)
     read.require_spread(lengths, table.labels)
     X /= lengths
     if table.p > 2 and (flaw := factored(X[:, 2:].T @ X[:, 2:]).flaw(table.labels[2:])):
-        raise SingularCovarianceError(flaw.plain())
+        raise flaw.error()
     noise = math.sqrt(table.n) * table.grain / lengths + 10 * ROUNDING  # that rounding could make
     X = within_groups(X, groupings)
     Z = X[:, 2:] * (norm(X[:, 2:], axis=0) > noise[2:])  # the groups may settle a given column
     slopes = np.linalg.lstsq(Z, X[:, :2], rcond=10 * ROUNDING)[0]
-    ex, ey = residuals = (X[:, :2] - Z @ slopes).T
-    if (spent := norm(residuals, axis=1) <= noise[:2] + noise[2:] @ np.abs(slopes)).any():
+    e: Floats = (X[:, :2] - Z @ slopes).T
+    if (spent := norm(e, axis=1) <= noise[:2] + noise[2:] @ np.abs(slopes)).any():
         raise SingularCovarianceError(
             f"{table.labels[spent.argmax()]} is a linear function of what is given, so none of it "
             "is left to correlate. Hold something else fixed."
         )
-    return float(over_spreads(ex @ ey, ex @ ex, ey @ ey))
+    return e
 
 
 def within_groups(X: Floats, groupings: list[Array]) -> Floats:

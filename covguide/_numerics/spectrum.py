@@ -52,15 +52,13 @@ class Flaw(NamedTuple):
     shrinkable: bool = True
     effect: str = ", so the covariance is singular"
 
-    def plain(self) -> str:
-        return f"{self.cause}{self.effect}. {self.remedy}."
+    def error(self, remedy: str = "") -> SingularCovarianceError:
+        """The error, with the usual remedy unless the caller needs another."""
+        return SingularCovarianceError(f"{self.cause}{self.effect}. {remedy or self.remedy}.")
 
-    def or_shrink(self) -> str:
-        """The message for a caller who could ask for a shrunk fit."""
-        return self.instead(self.remedy + ', or fit with method="shrunk"' * self.shrinkable)
-
-    def instead(self, remedy: str) -> str:
-        return self._replace(remedy=remedy).plain()
+    def or_shrink(self) -> SingularCovarianceError:
+        """The error for a caller who could ask for a shrunk fit."""
+        return self.error(self.remedy + ', or fit with method="shrunk"' * self.shrinkable)
 
 
 class Spectrum:

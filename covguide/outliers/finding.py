@@ -6,7 +6,6 @@ import numpy as np
 
 from covguide._input import parameters, read
 from covguide._input.table import Table
-from covguide._numerics.spectrum import Flaw
 from covguide._types import Data, Mask, MissingOrKeep
 from covguide.fitting import robust_fit, sample_fit
 from covguide.outliers.adaptive import adaptive_fit
@@ -100,12 +99,12 @@ def fit(table: Table, method: str) -> tuple[Yardstick, Mask]:
         return adaptive_fit(table)
     fitted = np.ones(table.n, dtype=bool)
     if method == "sample":
-        gaussian = sample_fit(table, Flaw.plain)
+        gaussian = sample_fit(table)
     else:
         if table.gaps is not None:
             fitted[table.gaps.any(axis=1)] = False
             table = table.where(fitted)
-        gaussian, kept = robust_fit(table, Flaw.plain)
+        gaussian, kept = robust_fit(table)
         fitted[fitted] = kept
     return Yardstick.of(gaussian, method, int(fitted.sum())), fitted
 

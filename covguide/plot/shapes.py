@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from covguide._input import parameters, pieces, read
 from covguide._input.libraries import counts_from_zero
 from covguide._input.table import Table
-from covguide._numerics.spectrum import Flaw, SingularCovarianceError
+from covguide._numerics.spectrum import SingularCovarianceError
 from covguide._types import Column, Data, Missing
 from covguide.fitting import sample_fit
 from covguide.gaussian import Gaussian
@@ -65,25 +65,18 @@ def scatter(
     for share in shares:
         parameters.share("coverage", share)
     if shares and by is None:
-        sample_fit(table, lambda flaw: flaw.instead("No ellipse fits, so pass coverage=None"))
-    fits = {group: _fit(rows) for group, rows in groups.items() if shares}
+        sample_fit(table, lambda flaw: flaw.error("No ellipse fits, so pass coverage=None"))
+    fits = [_fit(rows) if shares else None for rows in groups.values()]
 
     ax = axes(ax)
-    styles = zip(groups.items(), cycle(GROUP_COLOURS), cycle(GROUP_MARKERS))
-    for (group, rows), colour, marker in styles:
-        x, y = rows.floats().T
-        fit = fits.get(group)
-        label = (
-            None if by is None else f"{group} (no ellipse)" if shares and not fit else str(group)
-        )
-        ax.scatter(x, y, color=colour, marker=marker, label=label, **dots(table.n))
-        for share in shares if fit else ():
-            ellipse(
-                cast(Gaussian, fit),
-                coverage=share,
-                ax=ax,
-                color=colour if len(groups) > 1 else FITTED,
-            )
+    styles = zip(groups.items(), fits, cycle(GROUP_COLOURS), cycle(GROUP_MARKERS))
+    for (group, rows), fit, colour, marker in styles:
+        name = f"{group} (no ellipse)" if shares and not fit else str(group)
+        label = None if by is None else name
+        ax.scatter(*rows.floats().T, color=colour, marker=marker, label=label, **dots(table.n))
+        for share in shares:
+            if fit:
+                ellipse(fit, coverage=share, ax=ax, color=colour if len(groups) > 1 else FITTED)
     if table.names:
         ax.set(xlabel=str(table.names[0]), ylabel=str(table.names[1]))
     if by is not None:
@@ -167,9 +160,8 @@ def heatmap(correlation_matrix: Data, *, ax: Axes | None = None) -> Axes:
     corners, colours = [], []
     for (i, j), r in np.ndenumerate(matrix):
         corners.append(CELL + np.array([j, i]))
-        colours.append(
-            to_rgba(NEGATIVE if r < 0 else POSITIVE, DARKEST_CELL * abs(np.nan_to_num(r)))
-        )
+        strength = DARKEST_CELL * abs(np.nan_to_num(r))
+        colours.append(to_rgba(NEGATIVE if r < 0 else POSITIVE, strength))
         text = "–" if np.isnan(r) else f"{r:z.2f}".replace("-", "−")
         if p > FEW_COLUMNS:
             text = text.replace("0.", ".").replace("1.00", "1")
@@ -191,6 +183,6 @@ def heatmap(correlation_matrix: Data, *, ax: Axes | None = None) -> Axes:
 def _fit(rows: Table) -> Gaussian | None:
     """A group's Gaussian, or None if its rows are too few or lie on a line."""
     try:
-        return sample_fit(rows, Flaw.plain) if rows.n > 2 else None
+        return sample_fit(rows) if rows.n > 2 else None
     except SingularCovarianceError:
         return None
