@@ -10,7 +10,7 @@ import numpy as np
 from covguide._input import read
 from covguide._input.libraries import counts_from_zero, has_numbers, is_series, row_by_name, wrap
 from covguide._input.table import Table
-from covguide._text.words import labels_for, likewise, listed
+from covguide._text.words import likewise, listed
 from covguide._types import Column, Data, Floats, Mask, Names
 
 
@@ -150,9 +150,8 @@ def known(given: Any, names: Names | None, p: int) -> tuple[list[int], Table | N
         return [], None
     if len(picked := positions(named, names, p)) == p:
         raise ValueError("Every column is given, so none is left. Leave at least one out.")
-    vector(values := list(named.values()), "given", len(picked), None)
-    labels = labels_for(names, p)
-    return picked, Table(read.table([values], "raise", 1).parts, [labels[j] for j in picked])
+    row = {(names or range(p))[j]: [value] for j, value in zip(picked, named.values(), strict=True)}
+    return picked, numbers(row, "given")[1]
 
 
 def position(row: Hashable, table: Table, kept: Mask) -> int:

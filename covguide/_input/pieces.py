@@ -10,16 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from covguide._input.libraries import (
-    Header,
-    by_name,
-    fields_of,
-    header_of,
-    index_of,
-    is_series,
-    whole,
-    wrap,
-)
+from covguide._input import libraries
+from covguide._input.libraries import Header, fields_of, index_of, is_series, wrap
 from covguide._input.objects import intruder, is_gap, with_gaps
 from covguide._text.words import label_for
 from covguide._types import Array, Column, Data, Names
@@ -44,14 +36,14 @@ def of_table(data: Data, ordinal: bool = False, prefix: str = "column") -> list[
     """With `ordinal`, ordered categories count as their positions."""
     if isinstance(data, str | PathLike):
         raise TypeError("Expected a table, but got its name. Read it first, as with pd.read_csv.")
-    header, pieces = header_of(data := wrap(data)), []
-    if (floats := whole(data)) is not None and floats.size:
+    header, pieces = libraries.header_of(data := wrap(data)), []
+    if (floats := libraries.whole(data)) is not None and floats.size:
         names = tuple(data.columns)
         return [Piece(floats, list(map(label_for, names)), "", "", index_of(data), names, header)]
-    if (columns := by_name(data)) is not None:
+    if (columns := libraries.by_name(data)) is not None:
         for name, column in columns.items():
-            piece = of_column(column, label_for(name), ordinal, rename=False)
-            pieces.append(piece._replace(names=(name,), header=header))
+            piece = of_column(column, label_for(name), ordinal)
+            pieces.append(piece._replace(labels=[label_for(name)], names=(name,), header=header))
     elif is_series(data):
         pieces = [of_column(data, f"{prefix} 0", ordinal)]
     else:
@@ -71,16 +63,16 @@ def of_table(data: Data, ordinal: bool = False, prefix: str = "column") -> list[
     return pieces
 
 
-def of_column(column: Column, label: str, ordinal: bool = False, rename: bool = True) -> Piece:
-    """With `rename`, errors call a series by its own name if it has one."""
+def of_column(column: Column, label: str, ordinal: bool = False) -> Piece:
+    """Errors call a series by its own name if it has one, and anything else by the label."""
     if not isinstance(column, list | np.ndarray):
         if fields := fields_of(column):  # they label its rows, as an index would
             column = import_module("pandas").Series(list(column), fields, dtype=object)
         pandas = sys.modules.get("pandas")
         if pandas and isinstance(column, pandas.Index | pandas.api.extensions.ExtensionArray):
-            return of_column(pandas.Series(column), label, ordinal, rename)._replace(index=None)
+            return of_column(pandas.Series(column), label, ordinal)._replace(index=None)
         if is_series(column := wrap(column)):
-            label = label_for(column.name) if rename and column.name not in (None, "") else label
+            label = label_for(column.name) if column.name not in (None, "") else label
             return of_series(column, label, ordinal)._replace(index=index_of(column))
     array = as_array(column, label)
     if array.ndim != 1:
@@ -145,14 +137,10 @@ def as_array(values: Any, label: str) -> Array:
     """Anything without labels as an array: of Python objects, if NumPy's types would harm it."""
     if isinstance(values, np.ndarray):
         return values if hasattr(values, "mask") else np.asarray(values)
-    kinds = (
-        dict(zip(map(type, values), values, strict=True)) if isinstance(values, Sequence) else {}
-    )
-    for kind, item in kinds.items():
-        has_labels = any(hasattr(kind, mark) for mark in LABELLED_ROWS) and getattr(
-            item, "ndim", True
-        )
-        if has_labels or kind is np.void:
+    one_of_each = {type(item): item for item in values} if isinstance(values, Sequence) else {}
+    for kind, item in one_of_each.items():
+        has_labels = any(hasattr(kind, mark) for mark in LABELLED_ROWS)
+        if kind is np.void or (has_labels and getattr(item, "ndim", True)):
             raise TypeError(
                 f"{label} is a list of dicts, series or unlike records, whose labels would be "
                 "lost. Make a data frame of them, or a dict of columns."

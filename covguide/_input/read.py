@@ -15,9 +15,9 @@ from covguide._input.libraries import by_name, index_of, is_series, row_by_name,
 from covguide._input.objects import is_gap, is_numeral
 from covguide._input.pieces import Piece
 from covguide._input.table import Table
-from covguide._numerics.units import Units, near_one
+from covguide._numerics.units import near_one
 from covguide._text.words import counted, likewise, listed, pairs_of, quoted
-from covguide._types import Array, Column, Data, Floats, Mask, Missing, MissingOrPairwise, Names
+from covguide._types import Array, Column, Data, Floats, Missing, MissingOrPairwise, Names
 
 MOST_NUMBERED_GROUPS = 10  # among groups named by words, as in 1, 2, 3 and "more"
 
@@ -35,10 +35,11 @@ def orders(x: Column, y: Column, missing: Missing, least: int = 2) -> list[Array
     return pair.columns
 
 
-def vectors(u: Column, v: Column, missing: Missing) -> Floats:
+def vectors(u: Column, v: Column, missing: Missing) -> list[Floats]:
     """Two vectors that have a direction, at lengths that are safe to square."""
     pair = columns(missing, 1, u=u, v=v)
-    both = Units(np.zeros(2), np.zeros(2), pair.units.exponents).measure(pair.parts).T
+    pair.require_finite()
+    both = [near_one(vector) for vector in pair.floats().T]
     for label, vector in zip(pair.labels, both, strict=True):
         if not vector.any():
             raise ValueError(f"{label} is all zeros, so it has no direction to take an angle from.")
@@ -70,11 +71,9 @@ def for_matrix(
             f"weights is negative in row {table.first(w < 0)}. Give weights of 0 or more."
         )
     w = near_one(w.astype(np.float64))
+    if np.count_nonzero(w) < 2:
+        raise ValueError("weights is zero in all rows, or all but one. Give 2 rows some weight.")
     if not w.all():
-        if np.count_nonzero(w) < 2:
-            raise ValueError(
-                "weights is zero in all rows, or all but one. Give 2 rows some weight."
-            )
         table.require_finite()
         table, w = table.where(w > 0), w[w > 0]
     return replace(table, weights=w, anchor=int(w.argmax()))
@@ -102,11 +101,6 @@ def given(x: Column, y: Column, data: Data, missing: Missing) -> tuple[Table, li
         if piece.holds == "categories" or (piece.holds.startswith("text") and is_labels(piece)):
             codes = pieces.of_groups(piece.values[:, 0])[0].values
             groupings.append(piece._replace(values=codes, holds=""))
-        elif piece.holds:
-            raise TypeError(
-                f"{piece.labels[0]} holds {piece.holds}. Convert it to real numbers, or to a "
-                "category if it names groups."
-            )
         else:
             found.append(piece)
     table, places = beside(found, groupings, missing, least=3)
@@ -213,7 +207,8 @@ def join(
         remedies=remedies,
     )
     if missing != "raise" or any(hasattr(piece.values, "mask") for piece in found):
-        return settle_gaps(table, np.vstack([gaps_in(x.values).T for x in found]).T, missing, least)
+        gaps = np.vstack([np.ma.filled(np.isnan(piece.values), True).T for piece in found]).T
+        return settle_gaps(table, gaps, missing, least)
     require_rows(len(first.values), least)
     return table
 
@@ -230,11 +225,6 @@ def settle_gaps(table: Table, gaps: Any, missing: str, least: int) -> Table:
         table = replace(table, gaps=gaps).where(~dropped)
     require_rows(table.n, least, table.blank(gaps) if gaps.any() else "")
     return table
-
-
-def gaps_in(values: Array) -> Mask:
-    nans: Mask = np.isnan(np.asarray(values))
-    return nans | np.ma.getmaskarray(values) if hasattr(values, "mask") else nans
 
 
 def choice(option: str, value: str, choices: Sequence[str]) -> None:
