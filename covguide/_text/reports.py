@@ -63,15 +63,13 @@ def name(column: Hashable) -> str:
 
 def logarithm(gap: float, median: float) -> str:
     """How a column was straightened, given the gap from its median to the logarithm's pole."""
-    pole, side = float(median + gap), "right" if gap < 0 else "left"
+    pole = float(median + gap)
     if abs(pole) < 1e-9 * abs(gap):
-        inside = "x" if gap < 0 else "-x"
-    else:
-        size = figure(abs(pole), max(3, 3 + int(math.log10(abs(pole / gap)))))
-        inside = (
-            f"x {'+' if pole < 0 else '-'} {size}" if gap < 0 else f"{'-' * (pole < 0)}{size} - x"
-        )
-    return f"skewed {side}, so log({inside})"
+        return "skewed right, so log(x)" if gap < 0 else "skewed left, so log(-x)"
+    digits = max(3, 3 + int(math.log10(abs(pole / gap))))
+    if gap < 0:
+        return f"skewed right, so log(x {'+' if pole < 0 else '-'} {figure(abs(pole), digits)})"
+    return f"skewed left, so log({figure(pole, digits)} - x)"
 
 
 def summary(why: Any) -> list[str]:

@@ -6,16 +6,15 @@ import numpy as np
 
 from covguide._input import read
 from covguide._input.table import Table
-from covguide._numerics.gaps import completed
 from covguide._text import reports
 from covguide._text.words import listed
 from covguide._types import Array, Floats, Mask
 from covguide.fitting import ROWS_PER_COLUMN, plain_fit, too_few_rows
 from covguide.outliers.cloud import CORE, Cloud, cells_in, fitted, grown, lesser_group
 from covguide.outliers.screening import floor_of, screened, unusable
-from covguide.outliers.straightening import Curve, curves_for, limit_of, straightened
+from covguide.outliers.straightening import Curve, curves_for, effect, straightened
 from covguide.outliers.yardstick import Yardstick
-from covguide.robust import FAR, half, robust_scores, tightest
+from covguide.robust import half, robust_scores, tightest
 
 MOST_ROWS, MOST_PER_COLUMN = 5_000, 50  # a table longer than both is fitted on a sample
 ROUNDS = 2  # of straightening; the second sees the tails that the first let back in
@@ -39,6 +38,8 @@ def adaptive_fit(table: Table) -> tuple[Yardstick, Mask]:
         raise too_few_rows("An adaptive", len(X), len(used), can_sample=not reasons)
 
     curves, cloud, kept = bulk(X, zeros[used])
+    group = large_group(cloud, straightened(X[kept], curves), [names[j] for j in used])
+    curves = {used[k]: curve.limited(scores[:, used[k]]) for k, curve in curves.items()}
     in_fit = np.isin(np.arange(table.n), rows[kept])
     yardstick = Yardstick(
         "adaptive",
@@ -47,23 +48,20 @@ def adaptive_fit(table: Table) -> tuple[Yardstick, Mask]:
         origin,
         scale,
         used,
-        curves,
         cloud,
+        curves,
         rules,
-        np.array([limit_of(curve, scores[:, j]) for curve, j in zip(curves, used, strict=True)]),
-        FAR,
         left_out={names[j]: reasons[j] for j in sorted(reasons)},
         transformed={
             names[j]: reports.logarithm(curve.pole * scale[j], origin.origin[j])
-            for j, curve in zip(used, curves, strict=True)
-            if curve
+            for j, curve in curves.items()
         },
-        group=large_group(cloud, straightened(X[kept], curves), [names[j] for j in used]),
+        group=group,
     )
     return yardstick, in_fit & (sampled == 1)  # one row has no pull on a fit to thousands
 
 
-def bulk(X: Floats, zeros: Floats) -> tuple[list[Curve | None], Cloud, Mask]:
+def bulk(X: Floats, zeros: Floats) -> tuple[dict[int, Curve], Cloud, Mask]:
     """Grow a cloud from the tightest rows, straighten the columns by what it holds, and repeat.
 
     In the other order, a far cluster would be taken for a long tail and squashed into the bulk.
@@ -72,12 +70,12 @@ def bulk(X: Floats, zeros: Floats) -> tuple[list[Curve | None], Cloud, Mask]:
     h, filled = max(int(CORE * n), half(n, p)), X
     if np.isnan(X).any():  # the search needs whole rows, and a rough guess at each gap will do
         rough = fitted(tame := X.clip(-10, 10), floor)
-        filled = np.where(X == X, X, rough.mean + completed(tame - rough.mean, rough.shape)[0])
+        filled = np.where(np.isnan(X), rough.mean + rough.deviations(tame), X)
     cloud, kept = grown(X, floor, tightest(filled.T, h, floor))
     for _ in range(ROUNDS):
         curves = curves_for(X[kept], zeros, floor)
-        slopes = [c.slope(x[x == x]) if c else 1 for c, x in zip(curves, X[kept].T, strict=True)]
-        Y, Y_floor = straightened(X, curves), floor * [np.mean(np.square(s)) for s in slopes]
+        Y = straightened(X, curves)
+        Y_floor = np.array([effect(curves.get(j), X[kept, j], floor[j])[1] for j in range(p)])
         d2 = fitted(Y[kept], Y_floor).squared_distances(Y) / cells_in(Y)
         cloud, kept = grown(Y, Y_floor, d2 <= np.sort(d2)[h - 1] * (1 + 1e-9))
     return curves, cloud, kept
@@ -98,7 +96,7 @@ def large_group(
     group, within = lesser_group(cloud, Y)
     if within >= GROUPS_APART or group.mean() < LARGE_GROUP:
         return None
-    D = completed(Y - cloud.mean, cloud.shape)[0]
+    D = cloud.deviations(Y)
     gaps = np.abs(D[group].mean(axis=0) - D[~group].mean(axis=0)) / D.std(axis=0)
     j = int(gaps.argmax())  # a yes-or-no column with one stray code splits any table
     return None if unusable(Y[:, j]) else (float(group.mean()), names[j])

@@ -10,6 +10,7 @@ from covguide._numerics.spectrum import SINGULAR
 from covguide._types import Floats, Mask
 from covguide.gaussian import squared_lengths
 from covguide.inference import Law
+from covguide.moments import factored
 from covguide.robust import clearest_split, consistency
 
 TAILS = np.array([3, 4, 5, 6.5, 9, 13, 20, 35, 70, 200, 2000])  # the choices of ν
@@ -30,13 +31,33 @@ class Cloud(NamedTuple):
     nu: float
     n: int  # the rows in the fit
 
+    def deviations(self, Y: Floats) -> Floats:
+        """Y − μ, with each gap filled by what the rest of its row predicts."""
+        return completed(Y - self.mean, self.shape)[0]
+
     def squared_distances(self, Y: Floats) -> Floats:
         """d² for each row, on the cells that it has."""
-        D = completed(Y - self.mean, self.shape)[0]
-        return squared_lengths(D @ np.linalg.inv(np.linalg.cholesky(self.shape)).T)
+        return squared_lengths(self.deviations(Y) @ np.linalg.inv(np.linalg.cholesky(self.shape)).T)
 
     def law(self, cells: Any) -> Law:
-        return Law(self.n, cells, self.nu)
+        return Law(self.n, np.maximum(cells, 1), self.nu)
+
+    def as_if_left_out(self, d2: Floats, p: Floats) -> Floats:
+        """The d² that rows of the fit would each have had from the fit to the others."""
+        n, w = self.n, (self.nu + p) / (self.nu + d2)
+        away = n / np.maximum(n - w, 1)  # the mean moves off
+        rest = np.maximum(1 - away * w * d2 / (n - 1), SINGULAR)  # the spread towards it shrinks
+        return np.asarray(away**2 * d2 / rest * (n - 2) / (n - 1))
+
+    def by_column(self, y: Floats) -> tuple[Floats, Floats, Floats]:
+        """For the cells that a row has: w, z and the expected values, as in `Outliers.explain`."""
+        there = ~np.isnan(y)
+        spectrum = factored(self.shape[np.ix_(there, there)])
+        root, s = spectrum.inverse_root, spectrum.spread
+        w = root @ ((y - self.mean)[there] / s)
+        # In z-scores Σ⁻¹(x − μ) is R^(−1/2) w, and the diagonal of Σ⁻¹ is that of R⁻¹.
+        pull, precision = root @ w, squared_lengths(root)
+        return w, pull / np.sqrt(precision), y[there] - s * pull / precision
 
 
 def cells_in(Y: Floats) -> Any:
@@ -113,17 +134,9 @@ def grown(Y: Floats, floor: Floats, core: Mask) -> tuple[Cloud, Mask]:
 
 def lesser_group(cloud: Cloud, Y: Floats) -> tuple[Mask, float]:
     """The smaller side of the rows' clearest split, and the share of variance within the sides."""
-    (n, p), D = Y.shape, completed(Y - cloud.mean, cloud.shape)[0]
+    (n, p), D = Y.shape, cloud.deviations(Y)
     places, within = clearest_split((D / np.sqrt(cloud.shape.diagonal())).T)
     ordered, k = np.sort(places), np.arange(1, n)
     beyond = places > ordered[np.argmax(ordered.cumsum()[:-1] ** 2 / (k * (n - k)))]
     by_chance = max(n - 2 * p - 10, 0) / n  # any few rows split cleanly in some direction
     return beyond if beyond.mean() < 0.5 else ~beyond, within / by_chance if by_chance else 1
-
-
-def as_if_left_out(cloud: Cloud, d2: Floats, p: Floats) -> Floats:
-    """The d² that rows of a fit would each have had from the fit to the others."""
-    n, w = cloud.n, (cloud.nu + p) / (cloud.nu + d2)
-    away = n / np.maximum(n - w, 1)  # the mean moves off
-    rest = np.maximum(1 - away * w * d2 / (n - 1), SINGULAR)  # and the spread towards it shrinks
-    return np.asarray(away**2 * d2 / rest * (n - 2) / (n - 1))

@@ -8,9 +8,11 @@ from covguide._input import parameters, read
 from covguide._input.table import Table
 from covguide._types import Data, Mask, MissingOrKeep
 from covguide.fitting import robust_fit, sample_fit
+from covguide.gaussian import centre_of
+from covguide.moments import standardised
 from covguide.outliers.adaptive import adaptive_fit
-from covguide.outliers.cloud import as_if_left_out
-from covguide.outliers.report import Outliers, yardstick_of
+from covguide.outliers.cloud import Cloud
+from covguide.outliers.report import Outliers, Workings
 from covguide.outliers.yardstick import Yardstick
 
 REMEDIES = "drop", "keep"
@@ -66,31 +68,14 @@ def find_outliers(
         table = read.points(data, p, names, missing, int(missing != "keep"), REMEDIES).copy()
         fitted = np.zeros(table.n, dtype=bool)
 
-    d2, cells, impossible = yardstick.measure(table)
-    if yardstick.method == "adaptive":
-        d2[fitted] = as_if_left_out(yardstick.cloud, d2[fitted], cells[fitted])
-        fitted = np.zeros_like(fitted)
-    d2[(cells == 0) & ~impossible] = np.nan
-    p_value = np.where(impossible, 0, yardstick.cloud.law(cells.clip(1)).p_values(d2, fitted))
-
-    distance, p_value = table.aligned(np.sqrt(d2)), table.aligned(p_value)
+    distance, p_value, cells = map(table.aligned, yardstick.measure(table, fitted))
     flagged = p_value < alpha
     for array in distance, p_value, flagged:
         array.flags.writeable = False
-    return Outliers(
-        distance,
-        p_value,
-        flagged,
-        yardstick.gaussian,
-        alpha,
-        dict(yardstick.left_out),
-        dict(yardstick.transformed),
-        table,
-        yardstick,
-        yardstick.cloud.law(table.aligned(cells.clip(1), 1)),
-        bool(fitted.any()),
-        reference is not None,
-    )
+    gaussian = yardstick.gaussian
+    left_out, transformed = dict(yardstick.left_out), dict(yardstick.transformed)
+    workings = Workings(table, yardstick, cells, new=reference is not None)
+    return Outliers(distance, p_value, flagged, gaussian, alpha, left_out, transformed, workings)
 
 
 def fit(table: Table, method: str) -> tuple[Yardstick, Mask]:
@@ -106,7 +91,9 @@ def fit(table: Table, method: str) -> tuple[Yardstick, Mask]:
             table = table.where(fitted)
         gaussian, kept = robust_fit(table)
         fitted[fitted] = kept
-    return Yardstick.of(gaussian, method, int(fitted.sum())), fitted
+    origin, scale, used = centre_of(gaussian), np.sqrt(gaussian.cov.diagonal()), [*range(table.p)]
+    cloud = Cloud(np.zeros(table.p), standardised(gaussian.cov), np.inf, int(fitted.sum()))
+    return Yardstick(method, gaussian, table.names, origin, scale, used, cloud), fitted
 
 
 def from_reference(reference: Data | Outliers, method: str, missing: MissingOrKeep) -> Yardstick:
@@ -116,7 +103,7 @@ def from_reference(reference: Data | Outliers, method: str, missing: MissingOrKe
         except (TypeError, ValueError) as error:
             error.add_note("This is in the reference table.")
             raise
-    yardstick = yardstick_of(reference)
+    yardstick = reference.workings.yardstick
     if method not in ("adaptive", yardstick.method):
         raise ValueError(
             f'The reference is a report by method="{yardstick.method}", not "{method}". '

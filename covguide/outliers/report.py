@@ -2,21 +2,28 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from covguide._input import parameters
-from covguide._input.libraries import times_in
 from covguide._input.table import Table
 from covguide._numerics.tails import beta_below
 from covguide._text import reports
-from covguide._types import Floats, Mask, Names
+from covguide._types import Array, Floats, Mask, Names
 from covguide.gaussian import Gaussian
-from covguide.inference import Law
 from covguide.outliers.yardstick import Yardstick
 
 MOST_ROWS = 5  # that a report lists
+
+
+class Workings(NamedTuple):
+    """What a report keeps for its explanations, its plots and new rows. It is not public."""
+
+    table: Table
+    yardstick: Yardstick
+    cells: Array  # how many each of the caller's rows was measured on
+    new: bool  # whether the fit was to a reference
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -90,11 +97,7 @@ class Outliers:
     alpha: float
     left_out: dict[Hashable, str]
     transformed: dict[Hashable, str]
-    _table: Table
-    _yardstick: Yardstick
-    _law: Law  # for each of the caller's rows
-    _fitted: bool  # whether the distances are mostly from a fit that the rows were in
-    _new: bool  # whether the fit was to a reference
+    workings: Workings
 
     def explain(self, row: Hashable) -> Explanation:
         """Which columns put a row where it is.
@@ -116,63 +119,31 @@ class Outliers:
           hours       5         0  +5.0 sd          39%
         ```
         """
-        return self._explain(parameters.position(row, self._table, ~np.isnan(self.distance)))
+        table = self.workings.table
+        return self._explain(parameters.position(row, table, ~np.isnan(self.distance)))
 
     def __repr__(self) -> str:
-        explained = [self._explain(i) for i in worst(self)]
-        advice = reports.advice(self._too_many(), self._yardstick.method, self._yardstick.group)
-        return reports.outliers(self, explained, advice)
+        yardstick = self.workings.yardstick
+        advice = reports.advice(self._too_many(), yardstick.method, yardstick.group)
+        return reports.outliers(self, [self._explain(i) for i in worst(self)], advice)
 
     def _too_many(self) -> bool:
         """Whether the flags are over twice what chance gives, and beyond its luck."""
         n = max(float(np.isfinite(self.distance).sum()), 1)
         share = self.flagged.sum() / n
-        if self._new:  # new rows all share the luck of the reference
-            n = 1 / (1 / n + 1 / self._law.n)
+        if self.workings.new:  # new rows all share the luck of the reference
+            n = 1 / (1 / n + 1 / self.workings.yardstick.cloud.n)
         binomial_tail = beta_below(self.alpha, share * n, n - share * n + 1)
         return bool(share > 2 * self.alpha and binomial_tail < 1e-4)
 
     def _explain(self, i: int) -> Explanation:
-        row = self._table.row(i)
-        columns, shares, expected, z = self._yardstick.blame(row)
-        names = self._yardstick.names or row.names or range(row.p)
-        return Explanation(
-            self._table.label(i),
-            float(self.distance[i]),
-            float(self.p_value[i]),
-            tuple(names[j] for j in columns),
-            shares,
-            row.floats()[0, columns],
-            expected,
-            z,
-        )
+        table, yardstick = self.workings.table, self.workings.yardstick
+        d, p_value = float(self.distance[i]), float(self.p_value[i])
+        return Explanation(table.label(i), d, p_value, *yardstick.blame(table.row(i)))
 
 
-def worst(report: Outliers) -> dict[int, Hashable]:
-    """The positions and labels of the least likely few flagged rows. Near ties keep their order."""
+def worst(report: Outliers) -> Array:
+    """The positions of the least likely few flagged rows. Near ties keep their order."""
     flagged = np.flatnonzero(report.flagged)
     keys = np.log([1 / (1 + report.distance[flagged]), report.p_value[flagged] + 1e-300]).round(7)
-    return {i: report._table.label(i) for i in flagged[np.lexsort(keys)[:MOST_ROWS]]}
-
-
-def cut_off(report: Outliers, *, left_out: bool = False) -> float:
-    """The d at which a complete row is flagged, if it is in the fit or `left_out` of it."""
-    law = report._yardstick.cloud.law(len(report._yardstick.used))
-    return float(np.sqrt(law.cut_off(report.alpha, fitted=report._fitted and not left_out)))
-
-
-def typical_distances(report: Outliers) -> Floats:
-    """For each row, the d that would be expected of an ordinary row of the same rank."""
-    ranks = np.lexsort([-report.distance, report.p_value]).argsort()  # dropped rows sort last
-    n = np.count_nonzero(~np.isnan(report.distance))
-    chances = np.where(ranks < n, (ranks + 0.5) / n, np.nan)
-    return np.sqrt(report._law.cut_off(chances, fitted=report._fitted))
-
-
-def yardstick_of(report: Outliers) -> Yardstick:
-    return report._yardstick
-
-
-def times(report: Outliers) -> Any:
-    """The time of each row, if the caller's index has them."""
-    return times_in(report._table.index)
+    return flagged[np.lexsort(keys)[:MOST_ROWS]]

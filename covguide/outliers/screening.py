@@ -31,11 +31,6 @@ class Rule(NamedTuple):
         slack = self.slack + 1e-6 * np.abs(X[:, parts]) @ np.abs(self.weights[parts])
         return np.where(np.abs(gaps) > slack, gaps, 0)
 
-    def holds(self, X: Floats) -> bool:
-        return bool(
-            np.count_nonzero(self.misses(X)) <= max(EXCEPTIONS * len(X), min(3, len(X) / 6))
-        )
-
 
 def screened(
     scores: Floats, rows: Array, zeros: Floats, names: list[str]
@@ -50,9 +45,10 @@ def screened(
     varying = usable | ((cells_in(X.T) == len(X)) & (np.ptp(X, axis=0) > 0))
     # Which column of a relation goes must not hang on the order that they came in.
     order = np.lexsort([np.abs(zeros), np.nansum(np.abs(np.arcsinh(X)), axis=0).round(6)])
+    most_misses = max(EXCEPTIONS * len(X), min(3, len(X) / 6))
     for rule in relations(X, order[varying[order]], usable):
         parts = listed([names[j] for j in np.flatnonzero(rule.weights)])
-        if holds := rule.holds(X):
+        if holds := np.count_nonzero(rule.misses(X)) <= most_misses:
             rules.append(rule)
         if usable[rule.column]:
             reasons[rule.column] = f"follows from {parts}" + " in most rows" * (not holds)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covguide._types import Floats
+from covguide._types import Floats, Mask
 
 ENDS = 0.005  # for this share of the rows, and at least 2, a curve's long end is a straight line
 LEAST_ROWS = 16  # in fewer, skew cannot be told from one outlier
@@ -23,6 +23,7 @@ class Curve(NamedTuple):
     pole: float
     low: float
     high: float
+    limit: float = np.inf  # where values become impossible
 
     def __call__(self, x: Floats) -> Floats:
         inside = np.clip(x, self.low, self.high)
@@ -36,8 +37,35 @@ class Curve(NamedTuple):
         x = -self.pole * np.expm1(-inside / self.pole)
         return np.asarray(x + (y - inside) / self.slope(x))
 
+    def limited(self, x: Floats) -> "Curve":
+        """With its limit at the pole, or past a column's last value if many lie beyond that."""
+        beyond = x[x / self.pole > 1 - 1e-9] / self.pole
+        reach = beyond.max() + 1e-6 if len(beyond) > ENDS * len(x) else 1
+        return self._replace(limit=self.pole * reach)
 
-def curves_for(X: Floats, zeros: Floats, floor: Floats) -> list[Curve | None]:
+    def excludes(self, x: Floats) -> Mask:
+        return x / self.limit >= 1 - 1e-9
+
+
+def straightened(X: Floats, curves: dict[int, Curve]) -> Floats:
+    Y = X.copy("K")
+    for j, curve in curves.items():
+        Y[:, j] = curve(X[:, j])
+    return Y
+
+
+def effect(curve: Curve | None, x: Floats, floor: float) -> tuple[Floats, float, float]:
+    """What a curve makes of a column and of the floor under its variance, and its mean log slope.
+
+    The log-likelihood for each row is the sum of those slopes, less (log det Σ)/2.
+    """
+    if curve is None:
+        return x, floor, 0
+    slope = curve.slope(x[~np.isnan(x)])
+    return curve(x), floor * np.mean(slope**2), np.log(slope).mean()
+
+
+def curves_for(X: Floats, zeros: Floats, floor: Floats) -> dict[int, Curve]:
     """Choose each column's curve alone, and then take plain logarithms where they suit the rest.
 
     A quantity may look straight by itself, yet quantity × price is flat only if it is logged too.
@@ -45,24 +73,22 @@ def curves_for(X: Floats, zeros: Floats, floor: Floats) -> list[Curve | None]:
     tried = list(map(ranked_curves, X.T, zeros, floor))
     chosen, X = [curves[0] for curves in tried], X[~np.isnan(X).any(axis=1)]
     if len(X) < LEAST_ROWS + 3 * len(zeros) or len(zeros) > MOST_JOINT:
-        return chosen
+        return {j: curve for j, curve in enumerate(chosen) if curve}
     plain = [(j, c) for j, curves in enumerate(tried) for c in curves if c and c.pole == zeros[j]]
     options = [*enumerate(chosen), *plain]
-    columns = [j for j, _ in options]
-    Y = straightened(X[:, columns], [c for _, c in options])
-    slopes = np.array([c.slope(X[:, j]) if c else np.ones(len(X)) for j, c in options])
-    cov = np.cov(Y.T) + np.diag(floor[columns] * np.mean(slopes**2, axis=1))
-    stretches = np.log(slopes).mean(axis=1)
+    Y, floors, slopes = zip(*(effect(c, X[:, j], floor[j]) for j, c in options), strict=True)
+    cov = np.cov(Y) + np.diag(floors)
 
     def log_likelihood(pick: list[int]) -> float:
-        return float(stretches[pick].sum() - np.linalg.slogdet(cov[np.ix_(pick, pick)])[1] / 2)
+        log_det = np.linalg.slogdet(cov[np.ix_(pick, pick)]).logabsdet
+        return float(sum(slopes[k] for k in pick) - log_det / 2)
 
     pick = list(range(len(chosen)))
     while True:
         swaps = [[*pick[:j], k, *pick[j + 1 :]] for k, (j, _) in enumerate(plain, len(chosen))]
         best = max(swaps, key=log_likelihood, default=pick)
         if log_likelihood(best) <= log_likelihood(pick) + JOINT_GAIN:
-            return [options[k][1] for k in pick]
+            return {j: curve for j, curve in (options[k] for k in pick) if curve}
         pick = best
 
 
@@ -91,20 +117,7 @@ def ranked_curves(x: Floats, zero: float, floor: float) -> list[Curve | None]:
         curves[Curve(pole, end, high) if pole < 0 else Curve(pole, low, end)] = choices
 
     def log_likelihood(curve: Curve | None) -> float:
-        y, slope = (curve(x), curve.slope(x)) if curve else (x, np.ones(len(x)))
-        fit = np.log(slope).sum() - len(x) * np.log(y.var() + floor * np.mean(slope**2)) / 2
-        return float(fit - CLEAR_GAIN * curves[curve])
+        y, y_floor, slope = effect(curve, x, floor)
+        return float(len(x) * (slope - np.log(y.var() + y_floor) / 2) - CLEAR_GAIN * curves[curve])
 
     return sorted(curves, key=log_likelihood, reverse=True)
-
-
-def limit_of(curve: Curve | None, x: Floats) -> float:
-    """Where values become impossible: at the pole, or past the column's last if many lie beyond."""
-    if curve is None:
-        return np.inf
-    beyond = x[x / curve.pole > 1 - 1e-9] / curve.pole
-    return float(curve.pole * (beyond.max() + 1e-6 if len(beyond) > ENDS * len(x) else 1))
-
-
-def straightened(X: Floats, curves: list[Curve | None]) -> Floats:
-    return np.array([curve(x) if curve else x for curve, x in zip(curves, X.T, strict=True)]).T

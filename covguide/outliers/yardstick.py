@@ -1,7 +1,5 @@
 """What rows are measured against, by any method, and how one row's distance is shared out."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
@@ -12,11 +10,11 @@ import numpy as np
 from covguide._input.table import Table
 from covguide._numerics.units import Units
 from covguide._types import Floats, Mask, Names
-from covguide.gaussian import Gaussian, centre_of
-from covguide.moments import factored, standardised
+from covguide.gaussian import Gaussian
 from covguide.outliers.cloud import Cloud, cells_in
 from covguide.outliers.screening import Rule
 from covguide.outliers.straightening import Curve, straightened
+from covguide.robust import FAR
 
 LEAST_STEP = 1e-3  # a broken rule adds to d as if its column had this share of its usual spread
 CLEARLY_NEARER = 9  # in d²
@@ -34,86 +32,69 @@ class Yardstick:
     origin: Units
     scale: Floats
     used: list[int]
-    curves: list[Curve | None]
     cloud: Cloud
+    curves: dict[int, Curve] = field(default_factory=dict)
     rules: Sequence[Rule] = ()
-    limits: Floats | float = math.inf  # for each column in use, where its logarithm ends
-    far: float = math.inf  # a score is cut off here
     left_out: dict[Hashable, str] = field(default_factory=dict)
     transformed: dict[Hashable, str] = field(default_factory=dict)
     group: tuple[float, Hashable] | None = None  # the share of one that stands apart, and in what
-
-    @classmethod
-    def of(cls, gaussian: Gaussian, method: str, n: int) -> Yardstick:
-        """For a Gaussian that was fitted to n rows."""
-        p, spread = len(gaussian.mean), np.sqrt(gaussian.cov.diagonal())
-        cloud = Cloud(np.zeros(p), standardised(gaussian.cov), math.inf, n)
-        origin, curves = centre_of(gaussian), [None] * p
-        return cls(
-            method, gaussian, gaussian.columns, origin, spread, [*range(p)], [*curves], cloud
-        )
 
     @np.errstate(all="ignore")
     def scores(self, table: Table) -> Floats:
         X = table.values(self.origin)
         X /= self.scale
-        return X.clip(-self.far, self.far, out=X)
+        return X.clip(-FAR, FAR, out=X) if self.method == "adaptive" else X
+
+    def squared_distances(self, X: Floats) -> Floats:
+        return self.cloud.squared_distances(straightened(X, self.curves)[:, self.used])
 
     @np.errstate(all="ignore")
-    def measure(self, table: Table) -> tuple[Floats, Any, Mask]:
-        """For each row: d², how many cells that is over, and whether the row is impossible."""
-        X = self.scores(table)
-        Y = straightened(X[:, self.used], self.curves)
-        d2, impossible = self.cloud.squared_distances(Y), self.beyond(X).any(axis=1)
+    def measure(self, table: Table, fitted: Mask) -> tuple[Floats, Floats, Any]:
+        """Each row's d, its p-value, and how many cells those are over."""
+        X, impossible = self.scores(table), np.zeros(table.n, dtype=bool)
+        d2, cells = self.squared_distances(X), cells_in(X[:, self.used])
+        for j, curve in self.curves.items():
+            impossible |= curve.excludes(X[:, j])
         for rule in self.rules:
             misses = rule.misses(X)
             d2, impossible = d2 + (misses / LEAST_STEP) ** 2, impossible | (misses != 0)
         table.require_near(d2)
-        return d2, cells_in(Y), impossible
+        if self.method == "adaptive":
+            d2[fitted] = self.cloud.as_if_left_out(d2[fitted], cells[fitted])
+            fitted = np.zeros_like(fitted)
+        d2[(cells == 0) & ~impossible] = np.nan
+        p_value = np.where(impossible, 0, self.cloud.law(cells).p_values(d2, fitted))
+        return np.sqrt(d2), p_value, cells
 
-    def beyond(self, X: Floats) -> Any:
-        """Which of the cells in use have no logarithm."""
-        return X[:, self.used] / self.limits >= 1 - 1e-9
-
-    def blame(self, row: Table) -> tuple[list[int], Floats, Floats, Floats]:
-        """One row's columns, the worst first, with their shares of d², predictions and z-scores."""
-        X = self.scores(row)
-        y = straightened(X[:, self.used], self.curves)[0]
-        there = np.flatnonzero(~np.isnan(y))
-        columns, w, z, expected = [self.used[k] for k in there], *np.zeros((3, len(there)))
-        if len(there):
-            spectrum = factored(self.cloud.shape[np.ix_(there, there)])
-            root, s = spectrum.inverse_root, spectrum.spread
-            w = root @ ((y - self.cloud.mean)[there] / s)
-            # In z-scores Σ⁻¹(x − μ) is R^(−1/2) w, and the diagonal of Σ⁻¹ is that of R⁻¹.
-            pull, precision = root @ w, (root**2).sum(axis=0)
-            z, expected = pull / np.sqrt(precision), y[there] - s * pull / precision
-        for i, curve in enumerate(self.curves[k] for k in there):
-            expected[i] = curve.undo(expected[i]) if curve else expected[i]
-        impossible = self.beyond(X)[0, there]
+    def blame(self, row: Table) -> tuple[Names, Floats, Floats, Floats, Floats]:
+        """A row's columns, the worst first, with their shares, values, predictions and z-scores."""
+        X, impossible = self.scores(row), np.zeros(row.p, dtype=bool)
+        columns = [j for j in self.used if not np.isnan(X[0, j])]
+        y, (w, z, expected) = straightened(X, self.curves)[0], np.zeros((3, row.p))
+        w[columns], z[columns], expected[columns] = self.cloud.by_column(y[self.used])
+        for j, curve in self.curves.items():
+            expected[j], impossible[j] = curve.undo(expected[j]), curve.excludes(X[0, j])
         for rule in self.rules:
             if miss := rule.misses(X)[0]:
                 j, error = self.culprit(rule, X, miss)
+                w[j], z[j] = math.hypot(w[j], miss / LEAST_STEP), math.copysign(math.inf, error)
+                expected[j], impossible[j] = X[0, j] - error, True
                 if j not in columns:
-                    columns, impossible = [*columns, j], np.append(impossible, True)
-                    w, z, expected = (np.append(values, 0) for values in (w, z, expected))
-                k = columns.index(j)
-                w[k], z[k] = math.hypot(w[k], miss / LEAST_STEP), math.copysign(math.inf, error)
-                expected[k], impossible[k] = X[0, j] - error, True
-        shares = w**2 / (w @ w) if w @ w else np.full(len(w), 1 / len(w))
-        order = np.lexsort([-shares.round(9), -np.log1p(np.abs(z)).round(9), ~impossible])
-        expected = self.origin[columns].moved_to(expected * self.scale[columns]).origin
-        return [columns[k] for k in order], shares[order], expected[order], z[order]
+                    columns.append(j)
+        shares = w**2 / (w @ w) if w @ w else np.full(row.p, 1 / len(columns))
+        size = np.log1p(np.abs(z)).round(9)  # rounded, so that near ties go by share
+        columns.sort(key=lambda j: (impossible[j], size[j], shares[j].round(9)), reverse=True)
+        expected = self.origin.moved_to(expected * self.scale).origin
+        names = tuple((self.names or row.names or range(row.p))[j] for j in columns)
+        return names, shares[columns], row.floats()[0, columns], expected[columns], z[columns]
 
     def culprit(self, rule: Rule, X: Floats, miss: float) -> tuple[int, float]:
         """Which cell of a row breaks a rule, and by how much it is too high.
 
         That is the total, unless mending one of its parts would bring the row clearly nearer.
         """
-        errors = {rule.column: miss} | {
-            j: -miss / rule.weights[j] for j in self.used if rule.weights[j]
-        }
-        mended = X - np.eye(X.shape[1])[list(errors)] * np.c_[list(errors.values())]
-        d2 = self.cloud.squared_distances(straightened(mended[:, self.used], self.curves))
+        parts = [j for j in self.used if rule.weights[j]]
+        suspects, errors = [rule.column, *parts], np.r_[miss, -miss / rule.weights[parts]]
+        d2 = self.squared_distances(X - errors[:, None] * np.eye(X.shape[1])[suspects])
         d2[0] -= CLEARLY_NEARER
-        return list(errors.items())[d2.argmin()]
+        return suspects[d2.argmin()], errors[d2.argmin()]

@@ -6,15 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from covguide._input.libraries import times_in
 from covguide._text.reports import cut
-from covguide.outliers.report import (
-    Outliers,
-    cut_off,
-    times,
-    typical_distances,
-    worst,
-    yardstick_of,
-)
+from covguide.outliers.report import Outliers, worst
 from covguide.plot.canvas import DATA, FITTED, FLAGGED, REFERENCE, axes, dots
 
 if TYPE_CHECKING:
@@ -42,22 +36,21 @@ def distances(report: Outliers, *, ax: Axes | None = None) -> Axes:
     ```
     """
     _require_report(report)
-    ax, d, when = axes(ax), report.distance, times(report)
-    x = np.arange(len(d)) if when is None else when
-    _draw_rows(ax, report, x)
-    ax.axhline(line := cut_off(report), color=FITTED, lw=1.2, ls="--", label="cut-off")
-    if ((d > line) & ~report.flagged).any():
-        outer = cut_off(report, left_out=True)
-        ax.axhline(outer, color=FITTED, lw=1.2, ls=":", label="if left out of the fit")
-    ax.set(xlabel="position in the table" if when is None else "time", ylabel="distance $d$")
-    _scale_distances(ax, report, headroom=1.25)  # for the legend
-    if when is None:
+    ax, d, times = axes(ax), report.distance, times_in(report.workings.table.index)
+    if times is None:
+        _draw_rows(ax, report, x := np.arange(len(d)), "position in the table")
         ax.locator_params(axis="x", integer=True)
     else:
         from matplotlib import dates
 
+        _draw_rows(ax, report, times, "time")
         ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ax.xaxis.get_major_locator()))
-        x = dates.date2num(when)
+        x = dates.date2num(times)
+    ax.axhline(line := _cut_off(report), color=FITTED, lw=1.2, ls="--", label="cut-off")
+    if ((d > line) & ~report.flagged).any():
+        outer = _cut_off(report, left_out=True)
+        ax.axhline(outer, color=FITTED, lw=1.2, ls=":", label="if left out of the fit")
+    _scale_distances(ax, report, headroom=1.25)  # for the legend
     ax.legend(loc="upper right", ncols=3, fontsize="small")
     _label_worst(ax, report, x)
     return ax
@@ -78,21 +71,37 @@ def quantiles(report: Outliers, *, ax: Axes | None = None) -> Axes:
     ```
     """
     _require_report(report)
-    ax, expected = axes(ax), typical_distances(report)
-    ordinary = "the fitted cloud" if yardstick_of(report).method == "adaptive" else "Gaussian data"
-    _draw_rows(ax, report, expected)
+    ax, method = axes(ax), report.workings.yardstick.method
+    ranks = np.lexsort([-report.distance, report.p_value]).argsort()  # dropped rows sort last
+    n = np.count_nonzero(~np.isnan(report.distance))
+    chances = np.where(ranks < n, (ranks + 0.5) / n, np.nan)
+    expected = _reach(report, chances, report.workings.cells)
+    ordinary = "the fitted cloud" if method == "adaptive" else "Gaussian data"
+    _draw_rows(ax, report, expected, f"distance expected of {ordinary}")
     low, high = np.nanmin(expected), np.nanmax(expected)
     line = np.linspace(low, high) if low < high else np.linspace(0, 2 * high)
     ax.plot(line, line, color=REFERENCE, lw=1.2, zorder=0.9, label=ordinary)
-    ax.set(xlabel=f"distance expected of {ordinary}", ylabel="observed distance $d$")
+    ax.set(ylabel="observed distance $d$")
     _scale_distances(ax, report, headroom=1)
     ax.legend(loc="upper left", fontsize="small")
     return ax
 
 
+def _cut_off(report: Outliers, *, left_out: bool = False) -> float:
+    """The d at which a complete row is flagged, if it is in the fit or `left_out` of it."""
+    return float(_reach(report, report.alpha, len(report.workings.yardstick.used), left_out))
+
+
+def _reach(report: Outliers, chance: Any, cells: Any, left_out: bool = False) -> Any:
+    """The d that an ordinary row with so many cells exceeds with a given chance."""
+    yardstick = report.workings.yardstick
+    fitted = not (left_out or report.workings.new or yardstick.method == "adaptive")
+    return np.sqrt(yardstick.cloud.law(cells).cut_off(chance, fitted=fitted))
+
+
 def _scale_distances(ax: Axes, report: Outliers, headroom: float) -> None:
     """Above the cut-off use a log scale, if one wild row would flatten all the others."""
-    if (top := np.nanmax(report.distance, initial=0)) > 10 * (line := cut_off(report)):
+    if (top := np.nanmax(report.distance, initial=0)) > 10 * (line := _cut_off(report)):
         decades = np.log10(top / line)
         ax.set_yscale("symlog", linthresh=10 ** np.ceil(np.log10(line)), linscale=decades)
         ax.set_ylim(0, top * 10 ** (2 * decades * (headroom - 0.95)))
@@ -100,7 +109,8 @@ def _scale_distances(ax: Axes, report: Outliers, headroom: float) -> None:
         ax.set_ylim(0, headroom * ax.get_ylim()[1])
 
 
-def _draw_rows(ax: Axes, report: Outliers, x: Any) -> None:
+def _draw_rows(ax: Axes, report: Outliers, x: Any, xlabel: str) -> None:
+    ax.set(xlabel=xlabel, ylabel="distance $d$")
     d, flagged = report.distance, report.flagged
     usual, style = ~flagged & ~np.isnan(d), dots(int(np.isfinite(d).sum()))
     ax.scatter(x[usual], d[usual], color=DATA, **style)
@@ -116,8 +126,8 @@ def _label_worst(ax: Axes, report: Outliers, places: Any) -> None:
     points = ax.transData.transform(np.c_[places[flagged], report.distance[flagged]])
     margin = 3 * ax.figure.dpi / 72
     taken: list[Bbox] = []
-    for i, row in worst(report).items():
-        text = cut(str(row).removesuffix(" 00:00:00"), 20)
+    for i in worst(report):
+        text = cut(str(report.workings.table.label(i)).removesuffix(" 00:00:00"), 20)
         for x, y, ha, va in SIDES:
             label = ax.annotate(
                 text,
