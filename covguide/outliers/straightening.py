@@ -55,9 +55,9 @@ def straightened(X: Floats, curves: dict[int, Curve]) -> Floats:
 
 
 def effect(curve: Curve | None, x: Floats, floor: float) -> tuple[Floats, float, float]:
-    """What a curve makes of a column and of the floor under its variance, and its mean log slope.
+    """What a curve makes of a column and of the floor under its variance, and its stretch.
 
-    The log-likelihood for each row is the sum of those slopes, less (log det Σ)/2.
+    The stretch is the mean log slope. For each row, log-likelihood = ∑ stretches − (log det Σ)/2.
     """
     if curve is None:
         return x, floor, 0
@@ -76,12 +76,12 @@ def curves_for(X: Floats, zeros: Floats, floor: Floats) -> dict[int, Curve]:
         return {j: curve for j, curve in enumerate(chosen) if curve}
     plain = [(j, c) for j, curves in enumerate(tried) for c in curves if c and c.pole == zeros[j]]
     options = [*enumerate(chosen), *plain]
-    Y, floors, slopes = zip(*(effect(c, X[:, j], floor[j]) for j, c in options), strict=True)
+    Y, floors, stretches = zip(*(effect(c, X[:, j], floor[j]) for j, c in options), strict=True)
     cov = np.cov(Y) + np.diag(floors)
 
     def log_likelihood(pick: list[int]) -> float:
         log_det = np.linalg.slogdet(cov[np.ix_(pick, pick)]).logabsdet
-        return float(sum(slopes[k] for k in pick) - log_det / 2)
+        return float(sum(stretches[k] for k in pick) - log_det / 2)
 
     pick = list(range(len(chosen)))
     while True:
@@ -117,7 +117,8 @@ def ranked_curves(x: Floats, zero: float, floor: float) -> list[Curve | None]:
         curves[Curve(pole, end, high) if pole < 0 else Curve(pole, low, end)] = choices
 
     def log_likelihood(curve: Curve | None) -> float:
-        y, y_floor, slope = effect(curve, x, floor)
-        return float(len(x) * (slope - np.log(y.var() + y_floor) / 2) - CLEAR_GAIN * curves[curve])
+        y, y_floor, stretch = effect(curve, x, floor)
+        fit = stretch - np.log(y.var() + y_floor) / 2
+        return float(len(x) * fit - CLEAR_GAIN * curves[curve])
 
     return sorted(curves, key=log_likelihood, reverse=True)

@@ -36,21 +36,22 @@ def distances(report: Outliers, *, ax: Axes | None = None) -> Axes:
     ```
     """
     _require_report(report)
-    ax, d, times = axes(ax), report.distance, times_in(report.workings.table.index)
-    if times is None:
-        _draw_rows(ax, report, x := np.arange(len(d)), "position in the table")
-        ax.locator_params(axis="x", integer=True)
-    else:
-        from matplotlib import dates
-
-        _draw_rows(ax, report, times, "time")
-        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ax.xaxis.get_major_locator()))
-        x = dates.date2num(times)
+    ax, d, when = axes(ax), report.distance, times_in(report.workings.table.index)
+    x = np.arange(len(d)) if when is None else when
+    _draw_rows(ax, report, x)
     ax.axhline(line := _cut_off(report), color=FITTED, lw=1.2, ls="--", label="cut-off")
     if ((d > line) & ~report.flagged).any():
         outer = _cut_off(report, left_out=True)
         ax.axhline(outer, color=FITTED, lw=1.2, ls=":", label="if left out of the fit")
+    ax.set(xlabel="position in the table" if when is None else "time", ylabel="distance $d$")
     _scale_distances(ax, report, headroom=1.25)  # for the legend
+    if when is None:
+        ax.locator_params(axis="x", integer=True)
+    else:
+        from matplotlib import dates
+
+        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ax.xaxis.get_major_locator()))
+        x = dates.date2num(when)
     ax.legend(loc="upper right", ncols=3, fontsize="small")
     _label_worst(ax, report, x)
     return ax
@@ -75,13 +76,13 @@ def quantiles(report: Outliers, *, ax: Axes | None = None) -> Axes:
     ranks = np.lexsort([-report.distance, report.p_value]).argsort()  # dropped rows sort last
     n = np.count_nonzero(~np.isnan(report.distance))
     chances = np.where(ranks < n, (ranks + 0.5) / n, np.nan)
-    expected = _reach(report, chances, report.workings.cells)
+    expected = _reach(report, chances, report.workings.cells)  # of an ordinary row of that rank
     ordinary = "the fitted cloud" if method == "adaptive" else "Gaussian data"
-    _draw_rows(ax, report, expected, f"distance expected of {ordinary}")
+    _draw_rows(ax, report, expected)
     low, high = np.nanmin(expected), np.nanmax(expected)
     line = np.linspace(low, high) if low < high else np.linspace(0, 2 * high)
     ax.plot(line, line, color=REFERENCE, lw=1.2, zorder=0.9, label=ordinary)
-    ax.set(ylabel="observed distance $d$")
+    ax.set(xlabel=f"distance expected of {ordinary}", ylabel="observed distance $d$")
     _scale_distances(ax, report, headroom=1)
     ax.legend(loc="upper left", fontsize="small")
     return ax
@@ -109,8 +110,7 @@ def _scale_distances(ax: Axes, report: Outliers, headroom: float) -> None:
         ax.set_ylim(0, headroom * ax.get_ylim()[1])
 
 
-def _draw_rows(ax: Axes, report: Outliers, x: Any, xlabel: str) -> None:
-    ax.set(xlabel=xlabel, ylabel="distance $d$")
+def _draw_rows(ax: Axes, report: Outliers, x: Any) -> None:
     d, flagged = report.distance, report.flagged
     usual, style = ~flagged & ~np.isnan(d), dots(int(np.isfinite(d).sum()))
     ax.scatter(x[usual], d[usual], color=DATA, **style)
