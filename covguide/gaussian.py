@@ -304,5 +304,4 @@ def centre_of(gaussian: Gaussian) -> Units:
 
 def squared_lengths(vectors: Floats) -> Floats:
     """The squared length of each row."""
-    lengths: Floats = np.einsum("...j,...j->...", vectors, vectors)
-    return lengths
+    return np.square(vectors) @ np.ones(vectors.shape[-1])

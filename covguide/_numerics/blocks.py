@@ -16,7 +16,7 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
 BLOCK_CELLS = 110_000  # as many floats as stay in the cache, for a block and any copies of it
-RUN = 256  # a product of so few rows stays in the nearest cache, and on one core
+RUN = 128  # a product of so few rows stays in the nearest cache, and NumPy keeps it on one core
 FEW = 7  # with no more columns than this, dot products beat a matrix product
 WIDE = 56  # the products of a wider table keep every core busy without our help
 THREADED_CELLS = 500_000  # a job this large repays the starting of threads
@@ -34,7 +34,7 @@ def walk(measure: Callable[[slice], Answer], n: int, p: int, parts: int, copies:
     The blocks and the order of adding depend on the shape alone, so threads change no digit.
     Overflow is left to show in the answer.
     """
-    least = 16 * RUN if p > WIDE else 28 * RUN if parts > 1 else RUN  # each part costs a call
+    least = 32 * RUN if p > WIDE else 56 * RUN if parts > 1 else RUN  # each part costs a call
     blocks = spans(n, max(BLOCK_CELLS // copies // p // RUN * RUN, least))
 
     @np.errstate(all="ignore")
