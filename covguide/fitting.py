@@ -82,7 +82,9 @@ def mean_and_covariance(table: Table, must_settle: bool = True) -> tuple[Units, 
     > μ = x̄, and Σ = XcᵀXc / (n − 1)
     """
     S = scatter(table) if table.gaps is None else expected_scatter(table, must_settle)
-    return S.units.moved_to(S.mean), S.covariance(table.n - 1, table.labels)
+    mean = S.units.moved_to(S.mean)
+    cov = S.units.covariance_matrix(S.matrix / (table.n - 1), table.labels)
+    return mean, cov
 
 
 def plain_fit(table: Table) -> Gaussian:
@@ -99,8 +101,8 @@ def shrunk_fit(table: Table) -> Gaussian:
     read.require_rows(table.n, 3)
     n, p, (mean, cov) = table.n, table.p, mean_and_covariance(table)
     variances, R = cov.diagonal(), standardised(cov)
-    precision = 1 / (np.where(variances, variances, 1) * (1 - 1 / n))
-    lengths = table.per_row(lambda deviations: np.square(deviations) @ precision, mean)  # ‖z‖²
+    inverse = 1 / (np.where(variances, variances, 1) * (1 - 1 / n))
+    lengths = table.per_row(lambda deviations: np.square(deviations) @ inverse, mean)  # ‖z‖²
     signal, noise = np.square(R - np.eye(p)).sum(), (lengths @ lengths / n - np.square(R).sum()) / n
     s = np.clip(noise / signal, 0, 1) if signal else 0
     spectrum = factored(np.where(np.eye(p, dtype=bool), cov, (1 - s) * cov + 0.0))

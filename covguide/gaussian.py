@@ -70,17 +70,16 @@ class Gaussian:
 
     def _hold(self, centre: Units, spectrum: Spectrum, names: Names | None) -> None:
         self._centre, self._spectrum, self._names = centre, spectrum, names
-        self.mean.flags.writeable = self.cov.flags.writeable = False
 
     @property
     def mean(self) -> Floats:
         """μ, as a read-only array."""
-        return self._centre.origin
+        return read_only(self._centre.origin)
 
     @property
     def cov(self) -> Floats:
         """Σ, as a read-only array."""
-        return self._spectrum.cov
+        return read_only(self._spectrum.cov)
 
     @property
     def columns(self) -> Names | None:
@@ -187,7 +186,7 @@ class Gaussian:
                [1.5, 1.5]])
         ```
         """
-        if not isinstance(n, int | np.integer) or n < 0:
+        if isinstance(n, bool) or not isinstance(n, int | np.integer) or n < 0:
             raise ValueError(f"n must be a whole number of points, not {n!r}.")
         w = np.random.default_rng(rng).standard_normal((n, len(self.mean)))
         return self.mean + w @ (self._spectrum.root * self._spectrum.spread)
@@ -230,13 +229,15 @@ class Gaussian:
             raise flaw.error(f"Do not give {listed(flaw.spare)}")
         # Work in z-scores, whose covariance is R, and multiply by the spreads s at the end.
         R, s = self._spectrum.correlation, self._spectrum.spread
-        slopes = np.linalg.solve(R[np.ix_(b, b)], R[np.ix_(b, a)]).T  # Rₐᵦ Rᵦᵦ⁻¹
+        R_bb, R_ba = R[np.ix_(b, b)], R[np.ix_(b, a)]
+        slopes = np.linalg.solve(R_bb, R_ba).T  # Rₐᵦ Rᵦᵦ⁻¹
         with np.errstate(all="ignore"):
             z_b = self._centre[b].measure(x_b.parts)[0] / s[b]
             mean = self._centre[a].moved_to(s[a] * (slopes @ z_b))
         if not np.isfinite(mean.origin).all():
             raise ValueError("given is too far from the mean for a float. Check its units.")
-        # Rₐₐ − Rₐᵦ Rᵦᵦ⁻¹ Rᵦₐ = EEᵀ, a product that rounding cannot make indefinite.
+        # With z = R^(1/2) w, the residual zₐ − slopes · zᵦ is Ew. Its covariance EEᵀ equals
+        # Rₐₐ − Rₐᵦ Rᵦᵦ⁻¹ Rᵦₐ, but rounding cannot make a product indefinite.
         E = self._spectrum.root[a] - slopes @ self._spectrum.root[b]
         E[squared_lengths(E) < ROUNDING] = 0
         E *= s[a, None]
@@ -302,6 +303,10 @@ def centre_of(gaussian: Gaussian) -> Units:
     return gaussian._centre
 
 
+def read_only(array: Floats) -> Floats:
+    return np.broadcast_to(array, array.shape)
+
+
 def squared_lengths(vectors: Floats) -> Floats:
     """The squared length of each row."""
-    return np.square(vectors) @ np.ones(vectors.shape[-1])
+    return np.asarray(np.einsum("...j,...j->...", vectors, vectors))

@@ -1,4 +1,4 @@
-"""What a relation looks like once a third thing is held fixed."""
+"""Holding a third thing fixed: partial correlation, and Simpson's paradox."""
 
 import math
 from dataclasses import dataclass
@@ -225,6 +225,5 @@ def line(table: Table) -> Line:
         return Line(math.nan, 0, 0, table.n)
     xy = dx @ dy if abs(dx @ dy) > ROUNDING * norm(dx) * norm(dy) else 0.0
     direction = np.sign(xy) * (abs(xy) > x_noise * norm(dy) + y_noise * norm(dx))
-    return Line(
-        table.units.slope(xy / (dx @ dx)), direction, table.units.deviations(dx.std()), table.n
-    )
+    slope = table.units.slope(xy / (dx @ dx))  # cov(x, y) / var(x)
+    return Line(slope, direction, table.units.deviations(dx.std()), table.n)

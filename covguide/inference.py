@@ -9,9 +9,10 @@ import numpy as np
 
 from covguide._input import parameters, read
 from covguide._numerics import shuffles
-from covguide._numerics.tails import beta_below, beta_quantile
+from covguide._numerics.spectrum import ROUNDING
+from covguide._numerics.tails import beta_above, beta_below, beta_cut_off, f_above, f_cut_off
 from covguide._text.reprs import Result
-from covguide._types import Array, Column, Floats, Mask, Missing
+from covguide._types import Array, Column, Floats, Missing
 from covguide.ranking import MEASURES, Method
 
 
@@ -64,8 +65,9 @@ def correlation_test(
     errs on the large side far below them.
 
     Where s is undefined the interval is all of [−1, 1]. Ranks in perfect order would give an
-    interval of no width, so its inner end is taken as if two neighbours were swapped. If
-    shuffling cannot rule out zero, the interval is stretched to reach it.
+    interval of no width, so its inner end is taken as if two neighbours were swapped, or for
+    yes-or-no columns as if one row differed. If shuffling cannot rule out zero, the interval is
+    stretched to reach it.
 
     ```pycon
     >>> import covguide as cg
@@ -76,16 +78,17 @@ def correlation_test(
     read.choice("method", method, list(MEASURES))
     parameters.share("level", level)
     (x, y), r = read.orders(x, y, missing, least=3), MEASURES[method](x, y, missing=missing)
-    n, (low, high) = len(x), interval(r, len(x), method, level)
-    if method == "pearson" and not (two_valued(x) and two_valued(y)):
+    n, yeses = len(x), count_of_yes(x) if count_of_yes(y) else 0
+    low, high = interval(r, n, method, level, yeses)
+    if method == "pearson" and not yeses:
         # The two tails of Student's t beyond r √((n − 2) / (1 − r²)).
         p_value = float(beta_below((1 - r) * (1 + r), (n - 2) / 2, 1 / 2))
-    elif (p_value := shuffles.p_value(r, x, y, kendall=method == "kendall")) >= 1 - level:
+    elif (p_value := shuffles.p_value(r, x, y, kendall=method == "kendall")) + level > 1 - ROUNDING:
         low, high = min(low, 0.0), max(high, 0.0)
     return CorrelationTest(r, (low, high), p_value, n)
 
 
-def interval(r: float, n: int, method: Method, level: float) -> tuple[float, float]:
+def interval(r: float, n: int, method: Method, level: float, yeses: int) -> tuple[float, float]:
     """tanh(artanh(r) ± z · s), where s² = spread / rows."""
     spread, rows, one_swap = {
         "pearson": (1, n - 3, 0),
@@ -94,15 +97,18 @@ def interval(r: float, n: int, method: Method, level: float) -> tuple[float, flo
     }[method]
     if rows <= 0:
         return -1.0, 1.0
+    step = n / (2 * yeses * (n - yeses)) if yeses else one_swap  # the least fall from r = 1
     z, s = -NormalDist().inv_cdf((1 - level) / 2), math.sqrt(spread / rows)
-    ends = [1 - one_swap if r == 1 else r, one_swap - 1 if r == -1 else r]
+    ends = [1 - step if r == 1 else r, step - 1 if r == -1 else r]
     with np.errstate(divide="ignore"):
         low, high = np.tanh(np.arctanh(ends) + np.array([-z, z]) * s).tolist()
     return low, high
 
 
-def two_valued(x: Array) -> bool:
-    return bool(((x == x.min()) | (x == x.max())).all())
+def count_of_yes(x: Array) -> int:
+    """How many rows have the higher of a column's two values, or 0 if it has more than two."""
+    yes = x == x.max()
+    return int(yes.sum()) if (yes | (x == x.min())).all() else 0
 
 
 @dataclass(frozen=True)
@@ -121,20 +127,20 @@ class Law:
     p: Any  # a number, or one for each row
     nu: float = math.inf
 
-    def p_values(self, d2: Floats, fitted: Mask | bool) -> Floats:
-        """The chance of a d² at least this large."""
-        n, (k, unit) = self.n, self._new_row()
-        left = np.where(fitted, 1 - n * d2 / (n - 1) ** 2, 1 / (1 + d2 / unit))
-        return beta_below(np.maximum(left, 0), (k - fitted) / 2, self.p / 2)
+    @property
+    def k(self) -> Any:
+        return (self.n - self.p) / (1 + (self.n - self.p) / self.nu)
+
+    def p_values(self, d2: Floats, *, fitted: bool) -> Floats:
+        """The chance of a d² at least this large, for rows that were in the fit or were not."""
+        n, p = self.n, self.p
+        if fitted:
+            return beta_above(n * d2 / (n - 1) ** 2, p / 2, (n - p - 1) / 2)
+        return f_above(n * (n - p) * d2 / (p * (n**2 - 1)), p, self.k)
 
     def cut_off(self, chance: Floats | float, *, fitted: bool) -> Floats:
         """The d² that is exceeded with a given chance."""
-        n, (k, unit) = self.n, self._new_row()
-        left = beta_quantile(chance, (k - fitted) / 2, self.p / 2)
-        return (1 - left) * ((n - 1) ** 2 / n if fitted else unit / left)
-
-    def _new_row(self) -> tuple[Any, Any]:
-        """k, and the d² at which pF/k is 1."""
-        n, spare = self.n, self.n - self.p
-        k = spare / (1 + spare / self.nu)
-        return k, (n**2 - 1) / n * k / spare
+        n, p = self.n, self.p
+        if fitted:
+            return beta_cut_off(chance, p / 2, (n - p - 1) / 2) * (n - 1) ** 2 / n
+        return np.asarray(f_cut_off(chance, p, self.k) * p * (n**2 - 1) / (n * (n - p)))

@@ -45,7 +45,7 @@ def covariance_matrix(
     table = read.for_matrix(data, missing, weights=weights)
     if table.gaps is None:
         S = scatter(table)  # XcᵀXc, from Scatter.of
-        cov = S.covariance(divisor(table, ddof), table.labels)  # S / (n − ddof)
+        cov = S.units.covariance_matrix(S.matrix / divisor(table, ddof), table.labels)
     else:
         cov = pairwise_covariance(table, ddof)
         warn_if_unsound(
@@ -78,8 +78,9 @@ def correlation_matrix(
     read.choice("method", method, list(MEASURES))
     table = read.for_matrix(data, missing, ordinal=method != "pearson")
     if table.gaps is None and method != "kendall":
-        S = scatter(table.each_column(ranks) if method == "spearman" else table)
-        R = S.correlation(table.labels)  # Sᵢⱼ / √(Sᵢᵢ Sⱼⱼ), as the divisor n − 1 cancels
+        S = scatter(table.each_column(ranks) if method == "spearman" else table).matrix
+        read.require_spread(S.diagonal(), table.labels)
+        R = standardised(S)  # Sᵢⱼ / √(Sᵢᵢ Sⱼⱼ), as the divisor n − 1 cancels
     else:
         R = pairwise_correlation(table, MEASURES[method])
         warn_if_unsound(R, table, "Repair it with nearest_correlation")
@@ -166,7 +167,7 @@ def principal_axes(cov: Data) -> PrincipalAxes:
     )
     ```
     """
-    variances, directions = semi_definite(cov)[0].axes()  # Σv = λv
+    variances, directions = semi_definite(cov)[0].axes()  # np.linalg.eigh, kept accurate
     # Settle what that leaves free: each direction's sign, and the order of equal variances.
     leading = np.abs(directions).round(12).argmax(axis=0)
     directions *= np.sign(directions[leading, np.arange(len(leading))])

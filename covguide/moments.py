@@ -1,4 +1,4 @@
-"""The scatter matrix XcᵀXc, from which every covariance and correlation matrix is made."""
+"""The moments of a table: its count, mean and scatter matrix XcᵀXc, and the step from Σ to R."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covguide._input import read
 from covguide._input.table import Table
 from covguide._numerics.blocks import matmul
 from covguide._numerics.spectrum import Spectrum
@@ -33,10 +32,10 @@ class Scatter(Stored):
         """
         n = len(X) if w is None else w.sum()
         mean = (np.ones(len(X)) if w is None else w) @ X / n
-        X -= mean  # it is now Xc
+        Xc = np.subtract(X, mean, out=X)
         if w is not None:
-            X *= np.sqrt(w)[:, None]
-        return cls(n, mean, matmul(X.T, X), units)  # Xc.T @ Xc
+            Xc *= np.sqrt(w)[:, None]
+        return cls(n, mean, matmul(Xc.T, Xc), units)  # Xc.T @ Xc
 
     def __add__(self, other: Scatter) -> Scatter:
         """Merge two sets of rows.
@@ -52,15 +51,6 @@ class Scatter(Stored):
         """The scatter of some columns, in the order given."""
         return Scatter(self.n, self.mean[j], self.matrix[np.ix_(j, j)], self.units[j])
 
-    def covariance(self, divisor: float, labels: list[str]) -> Floats:
-        """Σ = S / divisor, in the data's units."""
-        return self.units.covariance_matrix(self.matrix / divisor, labels)
-
-    def correlation(self, labels: list[str]) -> Floats:
-        """Rᵢⱼ = Sᵢⱼ / √(Sᵢᵢ Sⱼⱼ)."""
-        read.require_spread(self.matrix.diagonal(), labels)
-        return standardised(self.matrix)
-
 
 def scatter(table: Table) -> Scatter:
     """The scatter of a whole table: the sum of its blocks' scatters."""
@@ -69,7 +59,10 @@ def scatter(table: Table) -> Scatter:
 
 
 def standardised(cov: Floats, limit: float = 1) -> Floats:
-    """The correlation matrix, in which a constant column is correlated with no other."""
+    """The correlation matrix, in which a constant column is correlated with no other.
+
+    > Rᵢⱼ = Σᵢⱼ / √(Σᵢᵢ Σⱼⱼ)
+    """
     cov = tamed(cov)
     variances = np.where(cov.diagonal(), cov.diagonal(), 1)
     R: Floats = over_spreads(cov, variances[:, None], variances, limit=limit)

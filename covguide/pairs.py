@@ -162,7 +162,7 @@ def centred(table: Table) -> Floats:
 
 
 def over_spreads(xy: Any, xx: Any, yy: Any, *, limit: float = 1) -> Any:
-    """Divide a sum of products by the two spreads. Every correlation ends with this step.
+    """Divide a sum of products by the two spreads, which makes a correlation of it.
 
     > xy / √(xx · yy)
 

@@ -74,7 +74,8 @@ def kendall(x: Column, y: Column, *, missing: Missing = "raise") -> float:
         return tau if abs(tau) < 1 - 1e-15 else math.copysign(1, tau)  # its ±1 may be rounded
     # For every two rows, 1 if the column rises between them, −1 if it falls and 0 for a tie.
     a, b = np.sign(x[:, None] - x).ravel(), np.sign(y[:, None] - y).ravel()
-    return float(over_spreads(a @ b, a @ a, b @ b))
+    agree_less_disagree, untied_in_x, untied_in_y = a @ b, a @ a, b @ b
+    return float(over_spreads(agree_less_disagree, untied_in_x, untied_in_y))
 
 
 MEASURES = {"pearson": pearson, "spearman": spearman, "kendall": kendall}

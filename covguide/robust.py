@@ -16,7 +16,7 @@ from covguide._numerics.units import Units
 from covguide._types import Floats, Mask
 from covguide.inference import Law
 
-TRIMMED = 0.025  # the robust fit leaves out rows with a p-value under this
+TRIMMED = 0.025  # the share of Gaussian rows that the robust fit of a long table leaves out
 DOUBTED = 0.05  # the share of Gaussian rows that it sets aside at first
 FLATNESS = (79.0, 0.91, 9.3, 86.0)  # a, b, c and d of `flatness`
 SEARCH_ROWS = 1_000  # a longer table is searched on a sample, and finished on all its rows

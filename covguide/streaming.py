@@ -14,7 +14,7 @@ from covguide._numerics.units import Units
 from covguide._text.reprs import call
 from covguide._text.words import counted, labels_for
 from covguide._types import Data, Floats, Missing, Names
-from covguide.moments import Scatter, scatter
+from covguide.moments import Scatter, scatter, standardised
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -87,7 +87,8 @@ class Moments:
     def correlation(self) -> Any:
         """Pearson's correlation matrix, in the same form as `cov`."""
         read.require_rows(self.n, 2)
-        return self._labelled(self._sums.correlation(self._labels()))
+        read.require_spread(self._sums.matrix.diagonal(), self._labels())
+        return self._labelled(standardised(self._sums.matrix))
 
     def __add__(self, other: Moments) -> Moments:
         if not isinstance(other, Moments):
@@ -98,7 +99,7 @@ class Moments:
             return other
         a, b = self._sums, other._sums
         if self.columns and other.columns:
-            parameters.order(self.columns, other.columns, "One part")
+            parameters.order(self.columns, other.columns, "One part")  # refuses any extra column
             b = b[parameters.order(other.columns, self.columns, "One part")]
         elif len(a.mean) != len(b.mean):
             raise ValueError(
@@ -121,7 +122,7 @@ class Moments:
 
     def _covariance(self) -> Floats:
         read.require_rows(self.n, 2)
-        return self._sums.covariance(self.n - 1, self._labels())
+        return self._sums.units.covariance_matrix(self._sums.matrix / (self.n - 1), self._labels())
 
     def _labels(self) -> list[str]:
         return labels_for(self.columns, len(self._sums.mean))

@@ -129,8 +129,8 @@ def positions(keys: Hashable | Iterable[Hashable], names: Names | None, p: int) 
     """The columns that some names or positions pick. If any name is a number, a key is a name."""
     place: dict[Hashable, int] = {} if has_numbers(names) else {j: j for j in range(p)}
     place |= {name: j for j, name in enumerate(names or ())}
-    picked = []
-    for key in [keys] if isinstance(keys, str) or not isinstance(keys, Iterable) else keys:
+    picked, one_name = [], isinstance(keys, str) or (type(keys) is tuple and keys in (names or ()))
+    for key in keys if isinstance(keys, Iterable) and not one_name else [keys]:
         if key not in place or isinstance(key, bool | np.bool_):
             choices = listed([repr(name) for name in names or range(p)], "or")
             raise ValueError(f"There is no column {key!r}. Choose from {choices}.")

@@ -1,4 +1,4 @@
-"""Taking lists, arrays, series and frames apart into arrays of real numbers, without a copy."""
+"""Taking lists, arrays, series and frames apart into arrays of real numbers."""
 
 import sys
 from collections.abc import Sequence

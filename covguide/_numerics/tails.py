@@ -1,4 +1,4 @@
-"""The tails of the beta and χ² distributions, from which those of t and F follow."""
+"""The tails of the beta, F and χ² distributions."""
 
 import numpy as np
 
@@ -12,11 +12,31 @@ def beta_below(x: Floats | float, a: Floats | float, b: Floats | float) -> Float
     return np.asarray(betainc(a, b, x))
 
 
+def beta_above(x: Floats, a: float, b: float) -> Floats:
+    """The chance that it is at least x."""
+    return beta_below(np.maximum(1 - x, 0), b, a)
+
+
+def f_above(x: Floats, a: float, b: float) -> Floats:
+    """The chance that an F(a, b) variable is at least x."""
+    return beta_below(b / (b + a * x), b / 2, a / 2)
+
+
 def beta_quantile(chance: Floats | float, a: float, b: float) -> Floats:
     """The x at which `beta_below` has this chance."""
     from scipy.special import betaincinv
 
     return np.asarray(betaincinv(a, b, chance))
+
+
+def beta_cut_off(chance: Floats | float, a: float, b: float) -> Floats:
+    """The x at which `beta_above` has this chance."""
+    return 1 - beta_quantile(chance, b, a)
+
+
+def f_cut_off(chance: Floats | float, a: float, b: float) -> Floats:
+    """The x at which `f_above` has this chance."""
+    return b / a * (1 / beta_quantile(chance, b / 2, a / 2) - 1)
 
 
 def chi2_below(x: float, k: float) -> float:

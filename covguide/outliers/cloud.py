@@ -119,7 +119,8 @@ def grown(Y: Floats, floor: Floats, core: Mask) -> tuple[Cloud, Mask]:
     level = RETURNING * min((n - p) / 100, 1)
     for _ in range(MOST_ROUNDS):
         out = np.flatnonzero(~kept)
-        p_values = cloud.law(cells_in(Y[out])).p_values(cloud.squared_distances(Y[out]), False)
+        d2 = cloud.squared_distances(Y[out])
+        p_values = cloud.law(cells_in(Y[out])).p_values(d2, fitted=False)
         if not len(returning := out[p_values > level]):
             break
         kept[returning] = True

@@ -78,7 +78,7 @@ class Outliers:
 
     Attributes:
         distance: The Mahalanobis distance d. The adaptive method takes it on the straightened
-            columns, from a fit to the other rows.
+            columns, as if the row had not been in the fit, and a broken rule adds to it.
         p_value: The chance that an ordinary row lies at least this far out. It is 0 for a row
             that breaks an exact rule, or has a value without a logarithm. Rank rows by this.
         flagged: Whether the p-value is below `alpha`.
@@ -88,6 +88,7 @@ class Outliers:
         alpha: The share of ordinary rows that chance alone would flag.
         left_out: The columns that were not measured, each with the reason.
         transformed: The columns that were straightened, each with how.
+        workings: What `explain`, the plots and new rows need. It may change between releases.
     """
 
     distance: Floats

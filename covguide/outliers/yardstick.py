@@ -63,7 +63,10 @@ class Yardstick:
             d2[fitted] = self.cloud.as_if_left_out(d2[fitted], cells[fitted])
             fitted = np.zeros_like(fitted)
         d2[(cells == 0) & ~impossible] = np.nan
-        p_value = np.where(impossible, 0, self.cloud.law(cells).p_values(d2, fitted))
+        p_value = np.zeros(table.n)  # which an impossible row keeps
+        for in_fit in True, False:
+            rows = ~impossible & (fitted == in_fit)
+            p_value[rows] = self.cloud.law(cells[rows]).p_values(d2[rows], fitted=in_fit)
         return np.sqrt(d2), p_value, cells
 
     def blame(self, row: Table) -> tuple[Names, Floats, Floats, Floats, Floats]:

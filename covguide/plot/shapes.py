@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 GROUP_COLOURS = ("C0", "C1", "C2", "C5", "C6")
 GROUP_MARKERS = "o^sDvPX"
-POSITIVE, NEGATIVE = "C10", "C11"  # the first two colours, unless the style has twelve
+POSITIVE, NEGATIVE = "C10", "C11"  # in the usual cycle of ten, these are the first two colours
 CELL = 0.48 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 FEW_COLUMNS, MOST_NUMBERED = 10, 40  # in a heat map
 MANY_CELL_POINTS, LEAST_POINTS = 22.0, 6

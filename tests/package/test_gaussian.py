@@ -1,5 +1,6 @@
 """The Gaussian and its fit, against exact values and SciPy."""
 
+import copy
 import math
 import pickle
 
@@ -190,3 +191,17 @@ def test_a_gaussian_cannot_be_changed_behind_its_back():
 
 def test_a_gaussian_pickles():
     assert pickle.loads(pickle.dumps(TILTED)).mahalanobis([1, -1]) == pytest.approx(math.sqrt(10))
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda g: pickle.loads(pickle.dumps(g))])
+def test_a_copy_cannot_be_changed_behind_its_factorisation(duplicate):
+    g = duplicate(cg.Gaussian([3, 4], np.eye(2)))
+    for array in g.mean, g.cov:
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 100
+
+
+def test_a_tuple_that_names_a_column_is_one_column():
+    g = cg.fit_gaussian({("a", "x"): [1, 2, 6], ("a", "y"): [2, 5, 5]})
+    assert g.marginal(("a", "y")).mean.tolist() == [4]
+    assert g.marginal((1, 0)).mean.tolist() == [4, 3]

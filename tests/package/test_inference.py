@@ -89,3 +89,17 @@ def test_two_rows_are_too_few(method):
 def test_a_level_is_a_share(level):
     with pytest.raises(ValueError, match="level must lie between 0 and 1"):
         cg.correlation_test([1, 2, 3], [2, 1, 3], level=level)
+
+
+@pytest.mark.parametrize("method", ["pearson", "spearman", "kendall"])
+@pytest.mark.parametrize(("n", "yeses"), [(12, 6), (40, 10), (500, 470)])
+def test_yes_or_no_columns_that_agree_are_about_as_sure_as_if_one_row_differed(method, n, yeses):
+    x = np.arange(n) < yeses
+    nearest = [np.corrcoef(x, np.arange(n) < yeses + change)[0, 1] for change in (-1, 1)]
+    low, high = cg.correlation_test(x, x, method=method).interval
+    assert cg.correlation_test(x, ~x, method=method).interval == (-high, -low)
+    assert 0 < low < min(nearest)
+    assert high == 1
+    if method == "pearson":
+        fisher = np.tanh(np.arctanh(min(nearest)) - stats.norm.ppf(0.975) / np.sqrt(n - 3))
+        assert low == pytest.approx(fisher, abs=0.04)

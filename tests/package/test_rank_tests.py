@@ -28,7 +28,7 @@ def test_one_rare_event_in_the_same_row_is_one_in_n(method, n):
     x = np.arange(n) == 0
     test = cg.correlation_test(x, x, method=method)
     assert test.p_value == pytest.approx(1 / n)
-    assert (test.interval[0] <= 0) == (n <= 20 and test.p_value >= 1 - 0.95)
+    assert (test.interval[0] <= 0) == (n <= 20)  # where p = 1/n is at least 0.05
     assert cg.correlation_test(x, x[::-1], method=method).p_value == pytest.approx(1)
 
 
