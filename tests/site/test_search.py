@@ -99,6 +99,7 @@ def test_enter_while_it_loads_keeps_the_page_and_the_words(visit):
 def test_a_failed_download_is_tried_again(visit, file):
     page = visit("")
     page.route(f"**/{file}*", lambda route: route.abort())
+    page.reload()  # so that the route is in force before the page asks for anything
     page.keyboard.press("/")
     page.keyboard.insert_text("ties")
     expect(page.get_by_role("search")).to_contain_text("could not be downloaded")
