@@ -44,7 +44,8 @@ def residuals(table: Table, groupings: list[Array]) -> Floats:
 
     > e = x − Z · slopes, where the slopes make ‖e‖ least
 
-    A residual that rounding alone could explain is refused.
+    Each column is first centred and scaled to length 1. A residual that rounding alone could
+    explain is refused.
     """
     X = centred(table)
     lengths = norm(X, axis=0)

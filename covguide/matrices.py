@@ -13,7 +13,7 @@ from covguide._text.reprs import Result
 from covguide._types import Column, Data, Floats, MissingOrPairwise, Names
 from covguide.missing import pairwise_correlation, pairwise_covariance, warn_if_unsound
 from covguide.moments import factored, scatter, standardised
-from covguide.ranking import MEASURES, Method, ranks
+from covguide.ranking import MEASURES, Method, kendall, ranks
 
 BOLD_STEPS, MOST_STEPS = 1_000, 10_000  # of a repair
 
@@ -77,13 +77,15 @@ def correlation_matrix(
     """
     read.choice("method", method, list(MEASURES))
     table = read.for_matrix(data, missing, ordinal=method != "pearson")
-    if table.gaps is None and method != "kendall":
+    if table.gaps is not None:
+        R = pairwise_correlation(table, MEASURES[method])
+        warn_if_unsound(R, table, "Repair it with nearest_correlation")
+    elif method == "kendall":
+        R = pairwise_correlation(table, kendall)
+    else:
         S = scatter(table.each_column(ranks) if method == "spearman" else table).matrix
         read.require_spread(S.diagonal(), table.labels)
         R = standardised(S)  # Sᵢⱼ / √(Sᵢᵢ Sⱼⱼ), as the divisor n − 1 cancels
-    else:
-        R = pairwise_correlation(table, MEASURES[method])
-        warn_if_unsound(R, table, "Repair it with nearest_correlation")
     return table.labelled(R)
 
 

@@ -74,7 +74,9 @@ class Table:
 
     def row(self, i: int) -> Table:
         """Row i of the caller's table."""
-        return self.where(np.arange(self.n) == (i if self.kept is None else self.kept[:i].sum()))
+        at = i if self.kept is None else int(self.kept[:i].sum())
+        gaps = None if self.gaps is None else self.gaps[at : at + 1]
+        return Table(self.rows(slice(at, at + 1)), self.labels, self.names, gaps=gaps)
 
     def copy(self) -> Table:
         """The same rows, out of the caller's reach."""
